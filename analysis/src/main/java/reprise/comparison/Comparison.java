@@ -1,0 +1,35 @@
+package reprise.comparison;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import reprise.graph.Execution;
+import reprise.storage.Json;
+
+/**
+ * What the kernel stage finds in a cell's finished runs.
+ *
+ * @param runsDiffer whether two runs differ whose traces can prove it
+ * @param distinctMatchings 0 where the source does not tell posted receives apart
+ * @param gaps what the traces do not show
+ */
+public record Comparison(
+    int format,
+    int runs,
+    int distinctExecutions,
+    boolean runsDiffer,
+    int distinctMatchings,
+    Execution.Counts totals,
+    List<String> gaps,
+    List<String> notes,
+    List<KernelResult> kernels) {
+  public static final int FORMAT = 1;
+  public static final String FILE = "comparison.json";
+  public static final Comparison OF_NO_RUNS =
+      new Comparison(
+          FORMAT, 0, 0, false, 0, Execution.Counts.NONE, List.of(), List.of(), List.of());
+
+  public static Comparison read(Path folder) throws IOException {
+    return Json.read(folder.resolve(FILE), Comparison.class, FORMAT);
+  }
+}

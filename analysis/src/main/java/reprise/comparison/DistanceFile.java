@@ -1,0 +1,113 @@
+package reprise.comparison;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import reprise.kernel.SliceDistances;
+import reprise.storage.BlockFormat;
+import reprise.storage.ByteReader;
+import reprise.storage.ByteWriter;
+import reprise.storage.DamagedFileException;
+
+/**
+ * A cell's distances: a block that lists the runs, one for each kernel and slice, and an empty one.
+ */
+public final class DistanceFile implements Closeable {
+  public static final String NAME = "distances.bin";
+  private static final BlockFormat FORMAT = new BlockFormat("RPRDISTS", 1);
+
+  /** Receives each unordered pair of runs once. */
+  @FunctionalInterface
+  public interface PairVisitor {
+    void visit(String kernel, int slice, int runA, int runB, double distance) throws IOException;
+  }
+
+  private final BlockFormat.Output out;
+
+  DistanceFile(Path file, int[] runNumbers, int[] graphOfRun) throws IOException {
+    out = FORMAT.create(file);
+    var block = new ByteWriter();
+    write(block, runNumbers);
+    write(block, graphOfRun);
+    out.append(block);
+  }
+
+  void append(String kernel, int slice, SliceDistances distances) throws IOException {
+    var block = new ByteWriter();
+    block.text(kernel);
+    block.signed(slice);
+    write(block, distances.classOfGraph());
+    block.unsigned(distances.classes());
+    for (long square : distances.squares()) {
+      block.unsigned(square);
+    }
+    out.append(block);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (out) {
+      out.append(new ByteWriter());
+    }
+  }
+
+  /** Whether the file is there and ends with its empty block, whose length and checksum are 0. */
+  public static boolean isComplete(Path file) throws IOException {
+    if (!Files.isRegularFile(file) || Files.size(file) < Long.BYTES) {
+      return false;
+    }
+    try (var in = new RandomAccessFile(file.toFile(), "r")) {
+      in.seek(in.length() - Long.BYTES);
+      return in.readLong() == 0;
+    }
+  }
+
+  public static void read(Path file, PairVisitor visitor) throws IOException {
+    try (BlockFormat.Input in = FORMAT.open(file)) {
+      ByteReader runs = in.next();
+      int[] numbers = readNumbers(runs);
+      int[] graphOfRun = readNumbers(runs);
+      for (ByteReader block = in.next(); block.hasMore(); block = in.next()) {
+        String kernel = block.text();
+        int slice = (int) block.signed();
+        SliceDistances distances = readDistances(block);
+        for (int a = 0; a < numbers.length; a++) {
+          for (int b = a + 1; b < numbers.length; b++) {
+            visitor.visit(
+                kernel,
+                slice,
+                numbers[a],
+                numbers[b],
+                distances.betweenGraphs(graphOfRun[a], graphOfRun[b]));
+          }
+        }
+      }
+    }
+  }
+
+  private static SliceDistances readDistances(ByteReader block) throws DamagedFileException {
+    int[] classOfGraph = readNumbers(block);
+    int classes = block.inRange(block.unsigned(), 1, CellComparer.MOST_EXECUTIONS + 1);
+    long[] squares = new long[SliceDistances.pairs(classes)];
+    for (int pair = 0; pair < squares.length; pair++) {
+      squares[pair] = block.unsigned();
+    }
+    return new SliceDistances(classOfGraph, classes, squares);
+  }
+
+  private static void write(ByteWriter block, int[] numbers) {
+    block.unsigned(numbers.length);
+    Arrays.stream(numbers).forEach(block::unsigned);
+  }
+
+  private static int[] readNumbers(ByteReader block) throws DamagedFileException {
+    int[] numbers = new int[block.count()];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = block.unsignedInt();
+    }
+    return numbers;
+  }
+}

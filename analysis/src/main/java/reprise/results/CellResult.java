@@ -1,0 +1,102 @@
+package reprise.results;
+
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import reprise.comparison.Comparison;
+import reprise.comparison.KernelResult;
+import reprise.graph.Execution;
+
+/**
+ * One cell of {@code results.json}. docs/results.md explains each field.
+ *
+ * @param runs how many finished and were compared
+ * @param failures the first few failed attempts
+ * @param distances the distance file, relative to the results directory
+ */
+public record CellResult(
+    String id,
+    String experiment,
+    @JsonSerialize(contentUsing = ParameterValue.class) Map<String, String> parameters,
+    int runs,
+    int plannedRuns,
+    int failedAttempts,
+    Verdict verdict,
+    @Nullable String reason,
+    @Nullable Agreement matching,
+    int distinctExecutions,
+    Expectation.@Nullable Outcome expect,
+    Execution.Counts totals,
+    List<String> notes,
+    List<Failure> failures,
+    @Nullable String distances,
+    List<KernelResult> kernels) {
+
+  /** What was asked of a cell. */
+  public record Subject(
+      String id,
+      String experiment,
+      Map<String, String> parameters,
+      int plannedRuns,
+      @Nullable Expectation expect) {}
+
+  /**
+   * What became of the attempts.
+   *
+   * @param telling how many of the failed ones say something about the program
+   */
+  public record Attempts(int failed, int telling, List<Failure> examples, List<String> notes) {
+    public static final Attempts NONE_FAILED = new Attempts(0, 0, List.of(), List.of());
+  }
+
+  public static CellResult of(
+      Subject subject, Attempts attempts, Comparison comparison, @Nullable String distances) {
+    Judgement judgement = Judgement.of(comparison, attempts.telling());
+    List<String> notes = new ArrayList<>(attempts.notes());
+    notes.addAll(comparison.notes());
+    if (judgement.verdict() != Verdict.UNKNOWN) {
+      comparison.gaps().forEach(gap -> notes.add("There may be more differences: " + gap + "."));
+    }
+    Expectation expect = subject.expect();
+    return new CellResult(
+        subject.id(),
+        subject.experiment(),
+        subject.parameters(),
+        comparison.runs(),
+        subject.plannedRuns(),
+        attempts.failed(),
+        judgement.verdict(),
+        judgement.reason(),
+        judgement.matching(),
+        comparison.distinctExecutions(),
+        expect == null ? null : expect.check(judgement, attempts.telling()),
+        comparison.totals(),
+        notes,
+        attempts.examples(),
+        distances,
+        comparison.kernels());
+  }
+
+  /** For a cell whose runs could not be compared. */
+  public static CellResult unanalysed(Subject subject) {
+    return new CellResult(
+        subject.id(),
+        subject.experiment(),
+        subject.parameters(),
+        0,
+        subject.plannedRuns(),
+        0,
+        Verdict.UNKNOWN,
+        "the analysis failed; 'reprise status' says why",
+        null,
+        0,
+        null,
+        Execution.Counts.NONE,
+        List.of(),
+        List.of(),
+        null,
+        List.of());
+  }
+}

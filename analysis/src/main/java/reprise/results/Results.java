@@ -1,0 +1,24 @@
+package reprise.results;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import reprise.storage.Json;
+
+/** The record that {@code results.json} holds and every report is drawn from. */
+public record Results(int format, String name, List<CellResult> cells) {
+  public static final int FORMAT = 1;
+  public static final String FILE = "results.json";
+
+  public static Results read(Path folder) throws IOException {
+    return Json.read(folder.resolve(FILE), Results.class, FORMAT);
+  }
+
+  public boolean lacksRuns() {
+    return cells.stream().anyMatch(cell -> cell.runs() < cell.plannedRuns());
+  }
+
+  public boolean breaksExpectation() {
+    return cells.stream().anyMatch(cell -> cell.expect() != null && !cell.expect().holds());
+  }
+}

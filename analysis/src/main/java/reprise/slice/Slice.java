@@ -1,0 +1,30 @@
+package reprise.slice;
+
+import java.util.Arrays;
+import reprise.graph.Hash;
+
+/**
+ * A part of one run's graph. Its vertices are numbered from 0.
+ *
+ * @param graphVertices the graph's number for each vertex
+ * @param positions each vertex's rank, index and kind, hashed
+ * @param hasMessage whether it holds a send or a receive
+ */
+public record Slice(
+    int[] graphVertices,
+    long[] positions,
+    int[] edgeSources,
+    int[] edgeTargets,
+    boolean hasMessage) {
+  public static final Slice EMPTY =
+      new Slice(new int[0], new long[0], new int[0], new int[0], false);
+
+  /** Equal for slices with the same vertices and edges. */
+  public long digest() {
+    long digest = Arrays.stream(positions).sum();
+    for (int edge = 0; edge < edgeSources.length; edge++) {
+      digest += Hash.of(positions[edgeSources[edge]], positions[edgeTargets[edge]]);
+    }
+    return digest;
+  }
+}

@@ -1,0 +1,33 @@
+package reprise.storage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Listing and removing folders that may not exist. */
+public final class Folders {
+  private Folders() {}
+
+  /** The names in a folder, sorted; none if the folder is missing. */
+  public static List<String> names(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.map(entry -> String.valueOf(entry.getFileName())).sorted().toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    }
+  }
+
+  /** Removes a file or a whole folder. Links are removed, never followed. */
+  public static void delete(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      for (String name : names(path)) {
+        delete(path.resolve(name));
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+}

@@ -1,0 +1,13 @@
+package reprise.trace;
+
+import java.util.List;
+
+/**
+ * An MPI function and the place that called it.
+ *
+ * @param frames return addresses, innermost first
+ */
+public record CallSite(String function, List<Frame> frames) {
+  /** An address as its module's own ELF file numbers it. */
+  public record Frame(String module, long address) {}
+}
