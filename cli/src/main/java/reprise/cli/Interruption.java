@@ -1,0 +1,41 @@
+package reprise.cli;
+
+import reprise.scheduler.Schedulers;
+import reprise.store.ResultsDirectory;
+
+/** Tells a user who presses Ctrl-C how to go on. */
+final class Interruption {
+  private static volatile String advice = "";
+  private static volatile boolean happened;
+
+  static {
+    Runtime.getRuntime().addShutdownHook(new Thread(Interruption::advise));
+  }
+
+  private Interruption() {}
+
+  static void arm(ResultsDirectory directory, String scheduler) {
+    advice =
+        scheduler.equals(Schedulers.LOCAL)
+            ? "Interrupted. Finished runs are kept. To go on: "
+                + Terminal.command("resume", directory)
+            : "Interrupted. Submitted jobs go on; 'reprise cancel' ends them. To submit what is"
+                + " missing: "
+                + Terminal.command("resume", directory);
+  }
+
+  static void disarm() {
+    advice = "";
+  }
+
+  static boolean hasHappened() {
+    return happened;
+  }
+
+  private static void advise() {
+    happened = true;
+    if (!advice.isEmpty()) {
+      Terminal.say(advice);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package reprise.cli;
+
+import java.io.IOException;
+import java.util.Optional;
+import reprise.launch.Dispatcher;
+import reprise.launch.Observer;
+import reprise.launch.Supervisor;
+import reprise.manifest.Intent;
+import reprise.scheduler.SchedulerException;
+import reprise.scheduler.Schedulers;
+import reprise.store.Inventory;
+import reprise.store.LaunchFolder;
+import reprise.store.ResultsDirectory;
+import reprise.store.ShownReport;
+import reprise.toolchain.Toolchains;
+
+/** What run, resume and watch share once they know what to complete. */
+final class Launching {
+  private final ResultsDirectory directory;
+  private final Observer observer = new ProgressDisplay();
+  private final Dispatcher dispatcher;
+
+  Launching(ResultsDirectory directory, Toolchains toolchains) throws IOException {
+    this.directory = directory;
+    dispatcher = new Dispatcher(directory, Main.tools(), toolchains, observer);
+  }
+
+  int launch(Intent intent, LaunchOptions options) throws IOException {
+    String scheduler = intent.site().scheduler();
+    boolean waits = options.wait || scheduler.equals(Schedulers.LOCAL);
+    Interruption.arm(directory, scheduler);
+    try {
+      dispatcher.dispatch(
+          options.retryFailed ? Dispatcher.retryingFailed(directory, intent) : intent);
+    } catch (SchedulerException e) {
+      if (e.kind() == SchedulerException.Kind.REFUSED) {
+        throw e;
+      }
+      observer.notice(String.valueOf(e.getMessage()));
+      // A watcher submits the rest later, but only of a launch that was recorded.
+      Optional<LaunchFolder> latest = directory.latestLaunch();
+      boolean isRecorded =
+          latest.isPresent() && latest.get().intent().cells().equals(intent.cells());
+      if (!waits || !isRecorded) {
+        observer.notice(
+            "Not everything was submitted. Later, "
+                + (isRecorded
+                    ? "try: " + Terminal.command("resume", directory)
+                    : "repeat this command."));
+        return ExitCode.INCOMPLETE;
+      }
+    }
+    if (waits) {
+      return watch();
+    }
+    Inventory inventory =
+        Inventory.read(directory, directory.latestLaunch().orElseThrow().intent());
+    if (inventory.pendingRuns() == 0 && inventory.isReported()) {
+      return Summary.print(directory);
+    }
+    Terminal.OUT.println(
+        "Submitted. You can log out; the report will be "
+            + Terminal.shown(new ShownReport(directory).page()));
+    Terminal.say(
+        "To follow it: "
+            + Terminal.command("status", directory)
+            + "   or   "
+            + Terminal.command("watch", directory));
+    return ExitCode.DONE;
+  }
+
+  int watch() throws IOException {
+    Inventory inventory = new Supervisor(directory, dispatcher, observer).supervise();
+    if (Interruption.hasHappened()) {
+      return ExitCode.INCOMPLETE;
+    }
+    int code = inventory.isReported() ? Summary.print(directory) : ExitCode.INCOMPLETE;
+    if (inventory.pendingRuns() > 0 || !inventory.isReported()) {
+      Terminal.say(
+          "The campaign is incomplete. To go on: " + Terminal.command("resume", directory));
+    } else if (inventory.cells().stream().anyMatch(cell -> !cell.progress().failed().isEmpty())) {
+      Terminal.say(
+          "To try the failed runs again: "
+              + Terminal.command("resume", directory)
+              + " --retry-failed");
+    }
+    return code;
+  }
+}

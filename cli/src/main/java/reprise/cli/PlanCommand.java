@@ -1,0 +1,135 @@
+package reprise.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import reprise.job.JobSet;
+import reprise.launch.Dispatcher;
+import reprise.launch.Observer;
+import reprise.manifest.Intent;
+import reprise.plan.Forecast;
+import reprise.report.Numbers;
+import reprise.storage.BadInputException;
+import reprise.storage.Publication;
+import reprise.store.Inventory;
+import reprise.store.ResultsDirectory;
+
+@Command(
+    name = "plan",
+    description = "Shows what run would do, what it would reuse and why, and changes nothing.",
+    footer = {"", "Example: reprise plan study.yaml --scheduler slurm --scripts /tmp/scripts"})
+final class PlanCommand implements Callable<Integer> {
+  @Mixin private CampaignOptions campaign = new CampaignOptions();
+  @Mixin private LaunchOptions options = new LaunchOptions();
+
+  @Option(
+      names = "--scripts",
+      paramLabel = "DIR",
+      description = "Writes the job scripts there, for reading.")
+  private @Nullable Path scripts;
+
+  @Override
+  public Integer call() throws IOException {
+    CampaignOptions.Planned planned = campaign.plan();
+    ResultsDirectory directory = planned.directory();
+    Intent intent =
+        options.retryFailed
+            ? Dispatcher.retryingFailed(directory, planned.plan().intent())
+            : planned.plan().intent();
+    Inventory inventory = Inventory.read(directory, intent);
+    JobSet jobs =
+        new Dispatcher(directory, Main.tools(), planned.toolchains(), Observer.SILENT)
+            .preview(inventory);
+    if (scripts != null) {
+      write(jobs, scripts);
+    }
+
+    List<Forecast> cells = Forecast.of(inventory);
+    List<List<String>> rows =
+        new ArrayList<>(
+            List.of(List.of("cell", "runs", "reused", "failed", "to trace", "core-hours", "why")));
+    cells.forEach(
+        cell ->
+            rows.add(
+                List.of(
+                    cell.cell(),
+                    "" + cell.runs(),
+                    "" + cell.reused(),
+                    "" + cell.failed(),
+                    "" + cell.toTrace(),
+                    coreHours(List.of(cell)),
+                    String.join("; ", cell.reasons()))));
+    Terminal.table(rows);
+    long runs = cells.stream().mapToLong(Forecast::runs).sum();
+    Terminal.OUT.println(
+        "\n"
+            + intent.name()
+            + ": "
+            + Numbers.counted(cells.size(), "cell")
+            + ", "
+            + Numbers.counted(runs, "run")
+            + ", results in "
+            + Terminal.shown(directory.root()));
+    if (inventory.pendingRuns() == 0) {
+      Terminal.OUT.println(
+          inventory.isReported()
+              ? "Nothing is left to do."
+              : "No run to trace; only the analysis would run.");
+    } else {
+      String cost =
+          cells.stream().anyMatch(cell -> cell.coreHours() == null)
+              ? "unknown until a run has finished or 'timeout' is set"
+              : coreHours(cells);
+      Terminal.OUT.println(
+          "To trace: "
+              + Numbers.counted(inventory.pendingRuns(), "run")
+              + " in "
+              + Numbers.counted(jobs.traceElements(), intent.site().scheduler() + " job")
+              + ", then the analysis. Core-hours: "
+              + cost
+              + ".");
+    }
+    jobs.warnings().forEach(warning -> Terminal.say("Warning: " + warning));
+    return ExitCode.DONE;
+  }
+
+  private static String coreHours(List<Forecast> cells) {
+    if (cells.stream().anyMatch(cell -> cell.coreHours() == null)) {
+      return "unknown";
+    }
+    double sum = cells.stream().mapToDouble(cell -> requireNonNull(cell.coreHours())).sum();
+    String amount =
+        BigDecimal.valueOf(sum).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+    return sum == 0
+        ? "0"
+        : (cells.stream().anyMatch(Forecast::isUpperBound) ? "at most " : "about ") + amount;
+  }
+
+  /** An earlier plan's scripts are replaced; anybody else's files are not. */
+  private static void write(JobSet jobs, Path folder) throws IOException {
+    for (String name : jobs.files().keySet()) {
+      Path file = folder.resolve(name);
+      if (Files.exists(file) && !new String(Files.readAllBytes(file), UTF_8).contains("store/")) {
+        throw new BadInputException(
+            file + " is not a script of Reprise's; give --scripts another directory");
+      }
+    }
+    for (Map.Entry<String, String> file : jobs.files().entrySet()) {
+      Publication.text(folder.resolve(file.getKey()), file.getValue());
+    }
+    Terminal.say("Wrote " + String.join(", ", jobs.files().keySet()) + " to " + folder);
+  }
+}

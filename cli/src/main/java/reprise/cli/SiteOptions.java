@@ -1,0 +1,33 @@
+package reprise.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import reprise.scheduler.Schedulers;
+import reprise.site.Site;
+import reprise.site.SiteReader;
+
+/** The options that say where to run. */
+final class SiteOptions {
+  @Option(
+      names = "--scheduler",
+      paramLabel = "local|slurm|lsf",
+      description = "Overrides the site file's scheduler.")
+  @Nullable String scheduler;
+
+  @Option(
+      names = "--site",
+      paramLabel = "FILE",
+      description = "The site file. Default: reprise/site.yaml in your XDG config folder.")
+  @Nullable Path file;
+
+  Site site() throws IOException {
+    Site site = SiteReader.find(file);
+    String named = requireNonNullElse(scheduler, site.scheduler());
+    return site.withScheduler(
+        named.isEmpty() ? Schedulers.byDefault(System.getenv()) : Schedulers.checkedName(named));
+  }
+}

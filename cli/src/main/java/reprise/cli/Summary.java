@@ -1,0 +1,79 @@
+package reprise.cli;
+
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import reprise.report.Findings;
+import reprise.report.Numbers;
+import reprise.results.CellResult;
+import reprise.results.Failure;
+import reprise.results.Results;
+import reprise.results.Verdict;
+import reprise.store.ResultsDirectory;
+import reprise.store.ShownReport;
+
+/** The findings, as the terminal shows them. */
+final class Summary {
+  private static final int MOST_CELLS = 30;
+
+  private Summary() {}
+
+  /** Returns the exit code that the results call for. */
+  static int print(ResultsDirectory directory) throws IOException {
+    var report = new ShownReport(directory);
+    Results results = report.results();
+    Terminal.eraseBar();
+    Terminal.OUT.println(results.name() + ": " + Findings.overall(results) + "\n");
+    List<CellResult> cells =
+        results.cells().size() <= MOST_CELLS
+            ? results.cells()
+            : results.cells().stream()
+                .sorted(Comparator.comparingInt(Summary::urgency))
+                .limit(MOST_CELLS)
+                .toList();
+    for (CellResult cell : cells) {
+      Terminal.OUT.println(
+          cell.id() + ": " + Findings.word(cell.verdict()) + ", " + Findings.grounds(cell));
+      Stream.concat(Findings.details(cell).stream(), cell.notes().stream())
+          .forEach(sentence -> Terminal.OUT.println("  " + sentence));
+    }
+    if (cells.size() < results.cells().size()) {
+      Terminal.OUT.println(
+          "... and " + Numbers.counted(results.cells().size() - cells.size(), "more cell"));
+    }
+    Terminal.OUT.println("\nReport: " + Terminal.shown(report.page()));
+
+    Set<String> causes = new HashSet<>();
+    for (CellResult cell : cells) {
+      for (Failure failure :
+          cell.runs() < cell.plannedRuns() ? cell.failures() : List.<Failure>of()) {
+        if (causes.add(cell.experiment() + failure.cause())) {
+          Terminal.say("\n" + describe(directory, cell.id(), failure));
+        }
+      }
+    }
+    return ExitCode.of(results);
+  }
+
+  private static int urgency(CellResult cell) {
+    if (cell.runs() < cell.plannedRuns() || (cell.expect() != null && !cell.expect().holds())) {
+      return 0;
+    }
+    return cell.verdict() == Verdict.DETERMINISTIC ? 2 : 1;
+  }
+
+  static String describe(ResultsDirectory directory, String cell, Failure failure) {
+    return cell
+        + " run "
+        + failure.run()
+        + " "
+        + failure.cause()
+        + ".\n"
+        + failure.logTail().indent(4)
+        + "  Log: "
+        + Terminal.shown(directory.resolve(failure.log()));
+  }
+}

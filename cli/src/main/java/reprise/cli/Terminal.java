@@ -1,0 +1,91 @@
+package reprise.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import reprise.process.Shell;
+import reprise.store.ResultsDirectory;
+
+/** Results go to standard output; notices and progress to standard error. */
+final class Terminal {
+  static final PrintWriter OUT = new PrintWriter(writerFor(FileDescriptor.out), true);
+  static final PrintWriter ERR = new PrintWriter(writerFor(FileDescriptor.err), true);
+
+  private static final String ERASE_LINE = "\r\u001b[K";
+  private static boolean showsBar;
+
+  private Terminal() {}
+
+  /** Unlike {@link #OUT}, it reports a closed pipe or a full disk. */
+  static Writer writerFor(FileDescriptor stream) {
+    return new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8));
+  }
+
+  /** {@code System.console()} would tell of standard input and output, not of standard error. */
+  static boolean canDrawBar() {
+    try {
+      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+      return device.matches("/dev/(pts/|tty).*") && !"dumb".equals(System.getenv("TERM"));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  static synchronized void say(String notice) {
+    eraseBar();
+    ERR.println(notice);
+  }
+
+  static synchronized void drawBar(String line) {
+    ERR.print(ERASE_LINE + line);
+    ERR.flush();
+    showsBar = true;
+  }
+
+  static synchronized void eraseBar() {
+    if (showsBar) {
+      drawBar("");
+      showsBar = false;
+    }
+  }
+
+  /** The shorter way to write a path from here. */
+  static String shown(Path path) {
+    Path here = Path.of("").toAbsolutePath();
+    return path.startsWith(here) && !path.equals(here)
+        ? here.relativize(path).toString()
+        : path.toString();
+  }
+
+  /** A command on the directory, quoted so that it can be pasted. */
+  static String command(String name, ResultsDirectory directory) {
+    return "reprise " + name + " " + Shell.quote(shown(directory.root()));
+  }
+
+  /** Prints rows in aligned columns. */
+  static void table(List<List<String>> rows) {
+    int[] widths = new int[rows.get(0).size()];
+    rows.forEach(
+        row -> Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length())));
+    for (List<String> row : rows) {
+      OUT.println(
+          IntStream.range(0, widths.length)
+              .mapToObj(
+                  column -> row.get(column) + " ".repeat(widths[column] - row.get(column).length()))
+              .collect(joining("  "))
+              .stripTrailing());
+    }
+  }
+}

@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>reprise</groupId>
+    <artifactId>reprise-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>reprise-orchestrator</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>reprise</groupId>
+      <artifactId>reprise-analysis</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-exec</artifactId>
+      <version>1.6.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.quartz-scheduler</groupId>
+      <artifactId>quartz</artifactId>
+      <version>2.5.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../tracer</directory>
+        <targetPath>reprise/tracer</targetPath>
+      </resource>
+      <resource>
+        <directory>../benchmarks/patterns</directory>
+        <targetPath>reprise/patterns</targetPath>
+      </resource>
+    </resources>
+  </build>
+</project>

@@ -1,0 +1,103 @@
+package reprise.campaign;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import reprise.kernel.Kernel;
+import reprise.yaml.Fields;
+import reprise.yaml.Place;
+import reprise.yaml.Problems;
+import reprise.yaml.Scalars;
+import reprise.yaml.Value;
+import reprise.yaml.YamlReader;
+
+/** Reads a campaign file, or refuses it with everything that is wrong. */
+public final class CampaignReader {
+  private static final int MOST_RUNS = 1_000_000;
+  private static final int DEFAULT_RUNS = 10;
+  static final Function<String, Integer> RUNS = Scalars.count(1, MOST_RUNS);
+
+  private CampaignReader() {}
+
+  public static Campaign read(Path file, List<String> settings) throws IOException {
+    var problems = new Problems();
+    byte[] source = YamlReader.bytesOf(file);
+    Value root = Settings.apply(YamlReader.read(file, source, problems), settings, problems);
+    Fields fields =
+        Fields.of(
+            root,
+            "the campaign",
+            List.of("name", "runs", "experiments", "analysis"),
+            KeyHints.IN_CAMPAIGN,
+            problems);
+    String name =
+        fields
+            .get("name", Scalars::word)
+            .orElse(String.valueOf(file.getFileName()).replaceFirst("(?i)\\.ya?ml$", ""));
+    List<Value> experiments = fields.value("experiments").map(Fields::items).orElse(List.of());
+    if (experiments.isEmpty() && problems.count() == 0) {
+      fields.refuse(
+          "experiments", "the campaign needs 'experiments', a list with at least one entry");
+    }
+    List<Campaign.Cell> cells =
+        cells(
+            experiments,
+            fields.get("runs", RUNS).orElse(DEFAULT_RUNS),
+            Campaign.folderOf(file),
+            problems);
+
+    Fields analysis =
+        Fields.of(fields.section("analysis"), "analysis", List.of("kernels"), Map.of(), problems);
+    List<Kernel> kernels = analysis.list("kernels", Kernel::parse).stream().distinct().toList();
+    problems.throwIfAny();
+    return new Campaign(
+        name, file, source, settings, cells, kernels.isEmpty() ? List.of(Kernel.DEFAULT) : kernels);
+  }
+
+  private static List<Campaign.Cell> cells(
+      List<Value> experiments, int defaultRuns, Path folder, Problems problems) {
+    List<Campaign.Cell> cells = new ArrayList<>();
+    Map<String, Place> named = new HashMap<>();
+    var ids = new CellIds();
+    long runs = 0;
+    for (Value written : experiments) {
+      Experiment experiment =
+          ExperimentReader.read(written, defaultRuns, folder, problems).orElse(null);
+      if (experiment == null) {
+        continue;
+      }
+      Place earlier = named.putIfAbsent(experiment.name(), experiment.place());
+      if (earlier != null) {
+        problems.add(
+            experiment.place(),
+            "the experiment on line "
+                + earlier.line()
+                + " is called '"
+                + experiment.name()
+                + "' too; give each its own 'name'");
+      }
+      experiment
+          .matrix()
+          .points()
+          .forEach(
+              point ->
+                  cells.add(new Campaign.Cell(ids.next(experiment, point), experiment, point)));
+      runs += (long) experiment.runs() * experiment.matrix().points().size();
+      if (cells.size() > MatrixReader.MOST_CELLS || runs > MOST_RUNS) {
+        problems.add(
+            experiment.place(),
+            "the campaign exceeds the limit of "
+                + MatrixReader.MOST_CELLS
+                + " cells or "
+                + MOST_RUNS
+                + " runs");
+        break;
+      }
+    }
+    return cells;
+  }
+}

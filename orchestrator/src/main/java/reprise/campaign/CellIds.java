@@ -1,0 +1,46 @@
+package reprise.campaign;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import reprise.storage.Fingerprint;
+
+/** Names cells so that each name is unique, and safe in a path, a link and a CSV field. */
+public final class CellIds {
+  private static final int LONGEST = 48;
+  private static final int DIGEST_LENGTH = 6;
+
+  private final Set<String> taken = new HashSet<>();
+
+  String next(Experiment experiment, Map<String, String> point) {
+    var full = new StringBuilder(experiment.name() + "-p" + point.get(Axis.PROCESSES.key()));
+    for (String axis : experiment.matrix().varying()) {
+      if (!axis.equals(Axis.PROCESSES.key())) {
+        String value = requireNonNull(point.get(axis));
+        boolean readsApart = value.matches("[0-9].*") && !axis.matches(".*[0-9]");
+        full.append('-').append(axis).append(readsApart ? "" : "_").append(value);
+      }
+    }
+    String id = safe(full.toString());
+    // Some file systems ignore case.
+    while (!taken.add(id.toLowerCase(Locale.ROOT))) {
+      id = withDigest(id, id + full);
+    }
+    return id;
+  }
+
+  public static String safe(String name) {
+    String plain = name.replaceAll("[^\\p{L}\\p{M}\\p{N}._-]+", "_").replaceFirst("^[.-]+|^$", "_");
+    return plain.codePointCount(0, plain.length()) > LONGEST + DIGEST_LENGTH + 1
+        ? withDigest(plain, name)
+        : plain;
+  }
+
+  private static String withDigest(String id, String source) {
+    int kept = id.offsetByCodePoints(0, Math.min(LONGEST, id.codePointCount(0, id.length())));
+    return id.substring(0, kept) + "-" + Fingerprint.of(source).substring(0, DIGEST_LENGTH);
+  }
+}

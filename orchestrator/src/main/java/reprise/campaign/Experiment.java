@@ -1,0 +1,23 @@
+package reprise.campaign;
+
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import reprise.results.Expectation;
+import reprise.yaml.Place;
+
+/**
+ * One entry of {@code experiments}.
+ *
+ * @param timeout for one run; zero for none
+ */
+public record Experiment(
+    String name,
+    Place place,
+    int runs,
+    Workload workload,
+    Matrix matrix,
+    Map<String, Text> env,
+    Duration timeout,
+    @Nullable Expectation expect,
+    SiteOverrides overrides) {}

@@ -1,0 +1,232 @@
+package reprise.campaign;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import reprise.results.Expectation;
+import reprise.yaml.Fields;
+import reprise.yaml.Place;
+import reprise.yaml.Problems;
+import reprise.yaml.Scalars;
+import reprise.yaml.Value;
+
+/** Reads one entry of {@code experiments}. */
+final class ExperimentReader {
+  static final List<String> KEYS =
+      Stream.of(
+              List.of("name", "runs", "pattern", "command"),
+              Arrays.stream(Axis.values()).map(Axis::key).toList(),
+              List.of(
+                  "nondeterminism",
+                  "grid",
+                  "inputs",
+                  "stdin",
+                  "parameters",
+                  "exclude",
+                  "zip",
+                  "env",
+                  "timeout",
+                  "expect"),
+              SiteOverrides.KEYS)
+          .flatMap(List::stream)
+          .toList();
+
+  private static final List<BigDecimal> DEFAULT_LEVELS =
+      IntStream.rangeClosed(0, 10)
+          .mapToObj(tenths -> BigDecimal.valueOf(tenths, 1).stripTrailingZeros())
+          .toList();
+  private static final Pattern LAUNCHERS =
+      Pattern.compile("(.*/)?(mpirun|mpiexec|orterun|srun|jsrun)(\\.\\w+)?");
+
+  private final Fields fields;
+  private final Path folder;
+  private final List<String> variables = new ArrayList<>();
+
+  private ExperimentReader(Fields fields, Path folder) {
+    this.fields = fields;
+    this.folder = folder;
+  }
+
+  static Optional<Experiment> read(Value value, int defaultRuns, Path folder, Problems problems) {
+    int problemsBefore = problems.count();
+    Fields fields = Fields.of(value, "an experiment", KEYS, KeyHints.IN_EXPERIMENT, problems);
+    if (fields.has("pattern") == fields.has("command")) {
+      // An unknown key may well be one of the two, misspelt.
+      if (fields.has("pattern") || problems.count() == problemsBefore) {
+        problems.add(
+            value.place(),
+            "an experiment needs either 'pattern' or 'command'"
+                + (fields.has("pattern") ? ", not both" : ""));
+      }
+      return Optional.empty();
+    }
+    return new ExperimentReader(fields, folder)
+        .read(value.place(), defaultRuns, problems.count() > problemsBefore);
+  }
+
+  /** Whether a key has a meaning for the pattern, or with null for a command. */
+  static boolean applies(String key, @Nullable Benchmark pattern) {
+    return switch (key) {
+      case "pattern", "nondeterminism" -> pattern != null;
+      case "grid" -> pattern == Benchmark.UNSTRUCTURED_MESH;
+      case "command", "inputs", "stdin" -> pattern == null;
+      default ->
+          Arrays.stream(Axis.values())
+              .noneMatch(axis -> axis.key().equals(key) && !axis.appliesTo(pattern));
+    };
+  }
+
+  private Optional<Experiment> read(Place place, int defaultRuns, boolean hasUnknownKeys) {
+    Benchmark pattern = fields.get("pattern", Scalars.choice(Benchmark.class)).orElse(null);
+    int runs = fields.get("runs", CampaignReader.RUNS).orElse(defaultRuns);
+    Duration timeout = fields.get("timeout", Scalars::duration).orElse(Duration.ZERO);
+    Expectation expect = fields.get("expect", Scalars.choice(Expectation.class)).orElse(null);
+    if (pattern == null && fields.has("pattern")) {
+      return Optional.empty();
+    }
+    for (String key : fields.keys()) {
+      if (!applies(key, pattern)) {
+        fields.refuse(
+            key,
+            "'"
+                + key
+                + "' has no meaning for "
+                + (pattern == null
+                    ? "a command; its own settings go under 'parameters'"
+                    : "the pattern " + pattern.id()));
+      }
+    }
+    if (pattern == null && !fields.has("processes") && !hasUnknownKeys) {
+      fields.refuse("command", "a command needs 'processes', the number of MPI ranks");
+    }
+
+    var matrixReader = new MatrixReader(fields, pattern);
+    Matrix matrix = matrixReader.read();
+    variables.addAll(matrixReader.axisNames());
+    Stream.of("processes", Text.RUN, Text.SEED)
+        .filter(name -> !variables.contains(name))
+        .forEach(variables::add);
+    Workload workload =
+        pattern == null ? program() : new Workload.BuiltIn(pattern, levels(), grid());
+    if (pattern != null || fields.has("processes")) {
+      matrix.points().forEach(point -> check(Shape.of(point), workload));
+    }
+    String name = fields.get("name", Scalars::word).orElseGet(() -> defaultName(workload));
+    return Optional.of(
+        new Experiment(
+            name,
+            place,
+            runs,
+            workload,
+            matrix,
+            environment(),
+            timeout,
+            expect,
+            SiteOverrides.read(fields, folder)));
+  }
+
+  private static String defaultName(Workload workload) {
+    if (workload instanceof Workload.Program program) {
+      return program.command().value().stream()
+          .findFirst()
+          .map(word -> word.toString().replaceAll(".*/", ""))
+          .orElse("");
+    }
+    return ((Workload.BuiltIn) workload).pattern().id();
+  }
+
+  private Workload.Program program() {
+    int problemsBefore = fields.problems().count();
+    List<Text> command = fields.words("command", this::text);
+    if (command.isEmpty() && fields.problems().count() == problemsBefore) {
+      fields.refuse("command", "command is empty");
+    } else if (!command.isEmpty() && LAUNCHERS.matcher(command.get(0).toString()).matches()) {
+      fields.refuse(
+          "command",
+          "leave "
+              + command.get(0)
+              + " and its options out of command: Reprise starts the ranks, as many as 'processes'"
+              + " says");
+    }
+    return new Workload.Program(
+        new Workload.Written<>(command, fields.placeOf("command")),
+        new Workload.Written<>(fields.list("inputs", this::text), fields.placeOf("inputs")),
+        fields
+            .get("stdin", this::text)
+            .map(file -> new Workload.Written<>(file, fields.placeOf("stdin")))
+            .orElse(null));
+  }
+
+  private List<BigDecimal> levels() {
+    if (!fields.has("nondeterminism")) {
+      return DEFAULT_LEVELS;
+    }
+    return ValueLists.read(fields, "nondeterminism", level -> Scalars.share(level).toPlainString())
+        .stream()
+        .map(BigDecimal::new)
+        .toList();
+  }
+
+  private List<Integer> grid() {
+    int problemsBefore = fields.problems().count();
+    List<Integer> grid = fields.list("grid", Scalars.count(1, 1_000_000));
+    if (fields.has("grid") && grid.size() != 3 && fields.problems().count() == problemsBefore) {
+      fields.refuse("grid", "grid needs three sizes, as in [4, 2, 2]");
+    }
+    return grid.size() == 3 ? grid : List.of();
+  }
+
+  private void check(Shape shape, Workload workload) {
+    if (shape.nodes() > shape.processes()) {
+      fields.refuse(
+          "nodes",
+          shape.nodes()
+              + " nodes are more than the "
+              + shape.processes()
+              + " processes; 'zip' or 'exclude' can leave that cell out");
+    }
+    if (workload instanceof Workload.BuiltIn builtIn) {
+      long places =
+          builtIn.grid().stream().mapToLong(Integer::longValue).reduce(1, (a, b) -> a * b);
+      if (shape.processes() < 2) {
+        fields.refuse("processes", "a pattern needs at least 2 processes");
+      } else if (!builtIn.grid().isEmpty() && places != shape.processes()) {
+        fields.refuse(
+            "grid",
+            "the grid "
+                + builtIn.grid()
+                + " has "
+                + places
+                + " places, but there are "
+                + shape.processes()
+                + " processes");
+      }
+    }
+  }
+
+  private Map<String, Text> environment() {
+    Fields env = Fields.open(fields.section("env"), "env", fields.problems());
+    Map<String, Text> values = new TreeMap<>();
+    for (String name : env.keys()) {
+      if (!Text.NAME.matcher(name).matches()) {
+        env.refuse(name, "'" + name + "' cannot be the name of an environment variable");
+      }
+      env.get(name, this::text).ifPresent(value -> values.put(name, value));
+    }
+    return values;
+  }
+
+  private Text text(String word) {
+    return Text.parse(word, variables);
+  }
+}

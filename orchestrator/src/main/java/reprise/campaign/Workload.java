@@ -1,0 +1,25 @@
+package reprise.campaign;
+
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reprise.yaml.Place;
+
+/** What an experiment runs. */
+public sealed interface Workload {
+  /**
+   * One of the benchmark patterns.
+   *
+   * @param grid the mesh's three sizes; empty to derive them
+   */
+  record BuiltIn(Benchmark pattern, List<BigDecimal> levels, List<Integer> grid)
+      implements Workload {}
+
+  /** The user's own program. */
+  record Program(
+      Written<List<Text>> command, Written<List<Text>> inputs, @Nullable Written<Text> stdin)
+      implements Workload {}
+
+  /** A value with its place, for faults that show only when files are looked at. */
+  record Written<T>(T value, Place place) {}
+}

@@ -1,0 +1,24 @@
+package reprise.job;
+
+import java.util.List;
+import java.util.Map;
+import reprise.manifest.Launch;
+import reprise.scheduler.JobRequest;
+
+/**
+ * A launch's jobs, ready to be recorded and submitted. The analysis is the last.
+ *
+ * @param files the scripts and task lists, by their names in the launch folder
+ */
+public record JobSet(List<Entry> entries, Map<String, String> files, List<String> warnings) {
+  /** A job as it is recorded, and as it is asked for. */
+  public record Entry(Launch.Job job, JobRequest request) {
+    public String script() {
+      return job.label() + ".sh";
+    }
+  }
+
+  public int traceElements() {
+    return entries.stream().mapToInt(entry -> entry.job().elements().size()).sum();
+  }
+}

@@ -1,0 +1,54 @@
+package reprise.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.CRC32;
+import reprise.storage.Bundled;
+import reprise.storage.Fingerprint;
+import reprise.storage.Publication;
+import reprise.store.ResultsDirectory;
+
+/** The jar and the runner, as a launch puts them where jobs can read them and no upgrade can. */
+public final class Tools {
+  /** Raised when jobs call {@code reprise task} in a new way. */
+  public static final int TASK_PROTOCOL = 1;
+
+  static final String JAR = "reprise.jar";
+  static final String RUNNER = "runner";
+  private static final List<String> SCRIPTS =
+      List.of(RUNNER, "attempt.bash", "outcome.bash", "verify.bash", "rank.bash");
+
+  private final byte[] jar;
+  private final String folder;
+
+  /** The jar is read at once, since a rebuild may replace it while this process waits. */
+  public Tools(Path jarFile) throws IOException {
+    jar = Files.readAllBytes(jarFile);
+    var crc = new CRC32();
+    crc.update(jar);
+    folder = ResultsDirectory.TOOLS + "/" + Fingerprint.of(version(), jar.length, crc.getValue());
+  }
+
+  public static String version() {
+    return requireNonNullElse(Tools.class.getPackage().getImplementationVersion(), "unpackaged");
+  }
+
+  public String folder() {
+    return folder;
+  }
+
+  public void install(ResultsDirectory directory) throws IOException {
+    Publication.folder(
+        directory.resolve(folder),
+        draft -> {
+          Files.write(draft.resolve(JAR), jar);
+          for (String script : SCRIPTS) {
+            Files.writeString(draft.resolve(script), Bundled.text("scripts/" + script));
+          }
+        });
+  }
+}

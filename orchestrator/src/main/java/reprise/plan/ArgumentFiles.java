@@ -1,0 +1,98 @@
+package reprise.plan;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import reprise.campaign.Text;
+import reprise.manifest.Recipe;
+import reprise.storage.Fingerprint;
+import reprise.storage.Memo;
+import reprise.store.ResultsDirectory;
+import reprise.yaml.Scalars;
+
+/**
+ * Finds the files that a command's arguments name, alone or after an equals sign. Those in the
+ * campaign's folder are copied like inputs; the others are used where they are.
+ */
+final class ArgumentFiles {
+  private static final Pattern DEVICES = Pattern.compile("/(dev|proc|sys)/(?!shm/).*");
+
+  final List<Text> arguments = new ArrayList<>();
+
+  /** The arguments with content in place of paths, for the fingerprint. */
+  final List<String> meanings = new ArrayList<>();
+
+  final List<Recipe.OutsideFile> outside = new ArrayList<>();
+
+  private final Path folder;
+  private final String cellId;
+  private final ResultsDirectory directory;
+  private final Snapshot snapshot;
+  private final Memo<Path, String> digests;
+
+  ArgumentFiles(
+      Path folder,
+      String cellId,
+      ResultsDirectory directory,
+      Snapshot snapshot,
+      Memo<Path, String> digests) {
+    this.folder = folder;
+    this.cellId = cellId;
+    this.directory = directory;
+    this.snapshot = snapshot;
+    this.digests = digests;
+  }
+
+  void add(Text argument, Map<String, String> environment) throws IOException {
+    if (argument.isSameInEveryRun()) {
+      String word = argument.resolve(environment);
+      for (int start : new int[] {0, word.indexOf('=') + 1}) {
+        if (start < word.length()
+            && addIfPath(argument, word.substring(0, start), word.substring(start))) {
+          return;
+        }
+      }
+    }
+    arguments.add(argument);
+    meanings.add(argument.bindEnvironment(environment).toString());
+  }
+
+  private boolean addIfPath(Text argument, String prefix, String name) throws IOException {
+    Path path = Scalars.path(folder, name);
+    Path relative = Path.of(name).normalize();
+    if (!relative.isAbsolute() && !relative.startsWith("..") && !name.startsWith("~/")) {
+      if (Files.isRegularFile(path)) {
+        snapshot.add(relative, path);
+      }
+      return false;
+    }
+    boolean mayBeWritten =
+        !Files.exists(path) && path.getParent() != null && Files.isDirectory(path.getParent());
+    if (DEVICES.matcher(name).matches() || !(Files.exists(path) || mayBeWritten)) {
+      return false;
+    }
+    arguments.add(relative.isAbsolute() ? argument : Text.literal(prefix + path));
+    String digest =
+        Files.isRegularFile(path) || mayBeWritten ? watch(path) : Recipe.OutsideFile.ABSENT;
+    meanings.add(prefix + (digest.equals(Recipe.OutsideFile.ABSENT) ? name : "the file " + digest));
+    return true;
+  }
+
+  /** A file that the runs write keeps the digest that it had before they first did. */
+  private String watch(Path file) throws IOException {
+    String mark = ResultsDirectory.WRITTEN + "/" + Fingerprint.of(cellId, file);
+    String digest;
+    if (Files.exists(directory.resolve(mark))) {
+      digest = Files.readString(directory.resolve(mark)).strip();
+    } else {
+      digest =
+          Files.exists(file) ? digests.get(file, Fingerprint::sha256) : Recipe.OutsideFile.ABSENT;
+    }
+    outside.add(new Recipe.OutsideFile(file.toString(), digest, mark));
+    return digest;
+  }
+}

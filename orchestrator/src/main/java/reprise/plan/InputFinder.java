@@ -1,0 +1,126 @@
+package reprise.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import reprise.campaign.Campaign;
+import reprise.storage.BadInputException;
+import reprise.storage.Folders;
+import reprise.store.ResultsDirectory;
+import reprise.yaml.Scalars;
+
+/** Finds the files that an entry of {@code inputs} means, and where each goes in a run's folder. */
+final class InputFinder {
+  private static final int MOST_FILES = 100_000;
+  private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
+
+  private final Campaign campaign;
+
+  InputFinder(Campaign campaign) {
+    this.campaign = campaign;
+  }
+
+  /**
+   * Sources by their place. What lies outside the campaign's folder goes to the top of the run's.
+   */
+  Map<Path, Path> find(String entry) throws IOException {
+    Path given = Scalars.path(campaign.folder(), entry);
+    Map<Path, Path> found = new TreeMap<>();
+    for (Path match : Files.exists(given) ? List.of(given) : matches(entry)) {
+      Path source = match.normalize();
+      Path base =
+          source.startsWith(campaign.folder().normalize())
+              ? campaign.folder().normalize()
+              : source.getParent();
+      for (Path file : walk(match, Integer.MAX_VALUE)) {
+        // Changing the number of runs must not change what `inputs: [.]` stands for.
+        if (file.equals(given) || !Files.isSameFile(file, campaign.file())) {
+          found.put(requireNonNullElse(base, source).relativize(file.normalize()), file);
+        }
+      }
+    }
+    return found;
+  }
+
+  private List<Path> matches(String entry) throws IOException {
+    Matcher wildcard = GLOB.matcher(entry);
+    if (!wildcard.find()) {
+      throw new BadInputException(
+          "the input " + Scalars.path(campaign.folder(), entry) + " does not exist");
+    }
+    int split = entry.lastIndexOf('/', wildcard.start()) + 1;
+    Path base = Scalars.path(campaign.folder(), entry.substring(0, split));
+    String glob = entry.substring(split).replaceFirst("/+$", "");
+    PathMatcher matcher;
+    try {
+      matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob.replace("**/", "{**/,}"));
+    } catch (PatternSyntaxException e) {
+      throw new BadInputException("'" + entry + "' is not a valid glob: " + e.getDescription());
+    }
+    int depth = glob.contains("**") ? Integer.MAX_VALUE : Path.of(glob).getNameCount();
+    List<Path> matches =
+        Files.isDirectory(base)
+            ? walk(base, depth).stream()
+                .filter(path -> !path.equals(base) && matcher.matches(base.relativize(path)))
+                .toList()
+            : List.of();
+    if (matches.isEmpty()) {
+      throw new BadInputException("no file matches '" + entry + "' in " + campaign.folder());
+    }
+    return matches;
+  }
+
+  /** Follows links, and leaves out results directories and the folders that hold only those. */
+  private static List<Path> walk(Path start, int depth) throws IOException {
+    List<Path> paths = new ArrayList<>();
+    Files.walkFileTree(
+        start,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        depth,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes)
+              throws IOException {
+            return holdsResults(folder)
+                ? FileVisitResult.SKIP_SUBTREE
+                : visitFile(folder, attributes);
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (attributes.isRegularFile() || attributes.isDirectory()) {
+              paths.add(file);
+            }
+            if (paths.size() > MOST_FILES) {
+              throw new BadInputException(
+                  start + " holds more than the limit of " + MOST_FILES + " files");
+            }
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    return paths;
+  }
+
+  private static boolean holdsResults(Path folder) throws IOException {
+    List<String> names = Folders.names(folder);
+    return ResultsDirectory.isAt(folder)
+        || (!names.isEmpty()
+            && names.stream().allMatch(name -> ResultsDirectory.isAt(folder.resolve(name))));
+  }
+}

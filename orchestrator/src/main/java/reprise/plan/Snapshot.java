@@ -1,0 +1,85 @@
+package reprise.plan;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import reprise.storage.BadInputException;
+import reprise.storage.Fingerprint;
+import reprise.storage.Memo;
+import reprise.store.ResultsDirectory;
+
+/** The files that are copied into each run of a cell, and its standard input. */
+final class Snapshot {
+  private static final Path FILES = Path.of("files");
+  private static final Path STDIN = Path.of("stdin");
+  private static final String FOLDER = "folder";
+
+  private final Memo<Path, String> digests;
+  private final Map<Path, Path> sources = new TreeMap<>();
+  private final Map<String, String> ingredients = new TreeMap<>();
+
+  Snapshot(Memo<Path, String> digests) {
+    this.digests = digests;
+  }
+
+  void add(Path place, Path source) throws IOException {
+    put(FILES.resolve(place), "the input " + place, source);
+  }
+
+  void setStdin(Path source) throws IOException {
+    if (!Files.isRegularFile(source)) {
+      throw new BadInputException("stdin: there is no file " + source);
+    }
+    put(STDIN, "stdin", source);
+  }
+
+  private void put(Path place, String description, Path source) throws IOException {
+    Path earlier = sources.putIfAbsent(place, source);
+    if (earlier != null && !Files.isSameFile(earlier, source)) {
+      throw new BadInputException(
+          earlier + " and " + source + " would have the same name in a run's folder");
+    }
+    ingredients.put(
+        description,
+        Files.isDirectory(source)
+            ? FOLDER
+            : digests.get(source, Fingerprint::sha256)
+                + (Files.isExecutable(source) ? " executable" : ""));
+  }
+
+  Map<String, String> ingredients() {
+    return ingredients;
+  }
+
+  String folder() {
+    return ResultsDirectory.INPUTS + "/" + Fingerprint.ofMap(ingredients);
+  }
+
+  String filesPath() {
+    return sources.keySet().stream().anyMatch(place -> place.startsWith(FILES))
+        ? folder() + "/" + FILES
+        : "";
+  }
+
+  String stdinPath() {
+    return sources.containsKey(STDIN) ? folder() + "/" + STDIN : "";
+  }
+
+  void writeTo(Path draft) throws IOException {
+    for (Map.Entry<Path, Path> entry : sources.entrySet()) {
+      Path copy = draft.resolve(entry.getKey());
+      Path source = entry.getValue();
+      if (Files.isDirectory(source)) {
+        Files.createDirectories(copy);
+        continue;
+      }
+      Files.createDirectories(copy.getParent());
+      Files.copy(source, copy);
+      if (!Fingerprint.sha256(copy).equals(digests.get(source, Fingerprint::sha256))) {
+        throw new BadInputException(source + " changed while it was being copied; launch again");
+      }
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package reprise.scheduler;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A place to run job scripts. An adapter builds commands and parses replies; retries and the
+ * recovery of lost replies are the caller's. Found by {@link java.util.ServiceLoader}.
+ */
+public interface Scheduler {
+  String name();
+
+  /** Whether this host submits to the scheduler and is outside its jobs, as a login node is. */
+  boolean isLoginHost(Map<String, String> environment);
+
+  /** The variable in which an array's element finds its index, counted from 1. */
+  String indexVariable();
+
+  /**
+   * The comment lines that ask for the job's resources.
+   *
+   * @throws SchedulerException naming a value that this scheduler cannot take
+   */
+  List<String> directives(JobRequest job) throws SchedulerException;
+
+  /** Submits a script that starts once the jobs {@code after} have ended, and returns its id. */
+  String submit(Commands commands, JobRequest job, Path script, List<String> after)
+      throws SchedulerException;
+
+  /** What the scheduler still knows of the jobs with these names, in one query. */
+  List<JobStatus> query(Commands commands, Set<String> names) throws SchedulerException;
+
+  /** Ids of jobs that have ended are no error. */
+  void cancel(Commands commands, List<String> ids) throws SchedulerException;
+}

@@ -1,0 +1,86 @@
+package reprise.site;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reprise.campaign.SiteOverrides;
+import reprise.campaign.Text;
+import reprise.report.Report;
+import reprise.storage.Bundled;
+
+/**
+ * Where a campaign runs. Empty text and the number 0 mean that the site file is silent.
+ *
+ * @param file where it was read from, or looked for
+ * @param traceDir a node-local folder in which ranks write their traces first
+ */
+public record Site(
+    String file,
+    String scheduler,
+    Allocation allocation,
+    Software software,
+    @Nullable Text traceDir,
+    Analysis analysis,
+    Limits limits,
+    Templates templates) {
+
+  /** What trace jobs ask the scheduler for. Memory and GPUs are for each node. */
+  public record Allocation(
+      String queue,
+      String account,
+      long timeLimitSeconds,
+      long memoryBytes,
+      int ranksPerNode,
+      int gpus,
+      boolean exclusive,
+      List<String> directives) {}
+
+  /** How MPI programs are built and started. */
+  public record Software(
+      List<String> modules,
+      List<String> setup,
+      List<String> container,
+      List<String> mpicc,
+      List<Text> launcher) {
+    public Software with(SiteOverrides overrides) {
+      return new Software(
+          requireNonNullElse(overrides.modules(), modules),
+          setup,
+          container,
+          requireNonNullElse(overrides.mpicc(), mpicc),
+          requireNonNullElse(overrides.launcher(), launcher));
+    }
+  }
+
+  /** The job that builds graphs, compares and plots. */
+  public record Analysis(
+      String queue,
+      long timeLimitSeconds,
+      long memoryBytes,
+      int cpus,
+      String java,
+      List<String> modules,
+      List<String> directives) {}
+
+  /** How much is asked of the scheduler at once, and how patiently. */
+  public record Limits(
+      int maxJobs, int maxArraySize, int runsPerJob, long commandTimeoutMillis, int retries) {}
+
+  /** The text of the templates that the site overrides. */
+  public record Templates(String job, String report) {
+    public static final String JOB = "job.sh.mustache";
+
+    public String jobOrBundled() {
+      return job.isEmpty() ? Bundled.text("templates/" + JOB) : job;
+    }
+
+    public String reportOrBundled() {
+      return report.isEmpty() ? Bundled.text("templates/" + Report.TEMPLATE) : report;
+    }
+  }
+
+  public Site withScheduler(String name) {
+    return new Site(file, name, allocation, software, traceDir, analysis, limits, templates);
+  }
+}

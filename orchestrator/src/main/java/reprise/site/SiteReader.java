@@ -1,0 +1,193 @@
+package reprise.site;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.samskivert.mustache.Mustache;
+import com.samskivert.mustache.MustacheException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reprise.campaign.Campaign;
+import reprise.campaign.SiteOverrides;
+import reprise.campaign.Text;
+import reprise.scheduler.Schedulers;
+import reprise.storage.BadInputException;
+import reprise.yaml.Fields;
+import reprise.yaml.Problems;
+import reprise.yaml.Scalars;
+import reprise.yaml.YamlReader;
+
+/** Reads a site file, or refuses it with everything that is wrong. */
+public final class SiteReader {
+  private static final List<String> KEYS =
+      List.of(
+          "scheduler",
+          "queue",
+          "account",
+          "time_limit",
+          "memory",
+          "ranks_per_node",
+          "gpus",
+          "exclusive",
+          "directives",
+          "modules",
+          "setup",
+          "container",
+          "mpicc",
+          "launcher",
+          "trace_dir",
+          "analysis",
+          "max_jobs",
+          "max_array_size",
+          "runs_per_job",
+          "command_timeout",
+          "retries",
+          "templates");
+  private static final List<String> ANALYSIS_KEYS =
+      List.of("queue", "time_limit", "memory", "cpus", "java", "modules", "directives");
+  private static final Map<String, String> HINTS =
+      Map.of(
+          "partition",
+          "is not a key; did you mean 'queue'?",
+          "project",
+          "is not a key; did you mean 'account'?",
+          "walltime",
+          "is not a key; did you mean 'time_limit'?");
+  private static final Function<String, Integer> COUNT = Scalars.count(1, 1_000_000);
+  private static final long MEBIBYTE = 1 << 20;
+
+  private final Fields fields;
+  private final Path folder;
+
+  private SiteReader(Fields fields, Path folder) {
+    this.fields = fields;
+    this.folder = folder;
+  }
+
+  /** Reads the given file, else the user's own, else gives the defaults. */
+  public static Site find(@Nullable Path given) throws IOException {
+    if (given != null) {
+      return read(given, YamlReader.bytesOf(given));
+    }
+    Path own = UserFolders.config().resolve("site.yaml");
+    return read(own, Files.exists(own) ? YamlReader.bytesOf(own) : new byte[0]);
+  }
+
+  static Site read(Path file, byte[] content) {
+    var problems = new Problems();
+    Fields fields =
+        Fields.of(YamlReader.read(file, content, problems), "the site file", KEYS, HINTS, problems);
+    Site site = new SiteReader(fields, Campaign.folderOf(file)).site(file);
+    problems.throwIfAny();
+    return site;
+  }
+
+  private Site site(Path file) {
+    SiteOverrides shared = SiteOverrides.read(fields, folder);
+    var allocation =
+        new Site.Allocation(
+            fields.get("queue", Scalars::word).orElse(""),
+            fields.get("account", Scalars::word).orElse(""),
+            requireNonNullElse(shared.timeLimitSeconds(), 0L),
+            fields.get("memory", SiteReader::memory).orElse(0L),
+            fields.get("ranks_per_node", COUNT).orElse(0),
+            fields.get("gpus", Scalars.count(0, 1000)).orElse(0),
+            fields.get("exclusive", Scalars::truth).orElse(false),
+            fields.list("directives", SiteReader::directive));
+    var software =
+        new Site.Software(
+            List.of(),
+            fields.list("setup", String::strip),
+            SiteOverrides.command(fields, "container", folder),
+            List.of("mpicc"),
+            List.of(Text.literal("mpirun")));
+    var limits =
+        new Site.Limits(
+            fields.get("max_jobs", Scalars.count(2, 1_000_000)).orElse(50),
+            fields.get("max_array_size", COUNT).orElse(1000),
+            fields.get("runs_per_job", COUNT).orElse(0),
+            fields
+                .get("command_timeout", Scalars::duration)
+                .orElse(Duration.ofMinutes(1))
+                .toMillis(),
+            fields.get("retries", Scalars.count(0, 100)).orElse(4));
+    Fields templates =
+        Fields.of(
+            fields.section("templates"),
+            "templates",
+            List.of("job", "report"),
+            Map.of(),
+            fields.problems());
+    return new Site(
+        file.toAbsolutePath().toString(),
+        fields.get("scheduler", Schedulers::checkedName).orElse(""),
+        allocation,
+        software.with(shared),
+        fields.get("trace_dir", SiteReader::traceDir).orElse(null),
+        analysis(allocation),
+        limits,
+        new Site.Templates(
+            templates.get("job", this::template).orElse(""),
+            templates.get("report", this::template).orElse("")));
+  }
+
+  private Site.Analysis analysis(Site.Allocation trace) {
+    Fields own =
+        Fields.of(fields.section("analysis"), "analysis", ANALYSIS_KEYS, HINTS, fields.problems());
+    // Directives such as a constraint or a quality of service go with the queue.
+    boolean sharesDirectives = !own.has("directives") && !own.has("queue");
+    return new Site.Analysis(
+        own.get("queue", Scalars::word).orElse(trace.queue()),
+        SiteOverrides.timeLimit(own).orElse(trace.timeLimitSeconds()),
+        own.get("memory", SiteReader::memory).orElse(0L),
+        own.get("cpus", COUNT).orElse(0),
+        own.get("java", java -> java.contains("/") ? Scalars.path(folder, java).toString() : java)
+            .orElse(""),
+        SiteOverrides.modules(own),
+        sharesDirectives ? trace.directives() : own.list("directives", SiteReader::directive));
+  }
+
+  private static long memory(String text) {
+    long bytes = Scalars.size(1L << 50).apply(text);
+    if (bytes < MEBIBYTE) {
+      throw new BadInputException("'" + text + "' is less than 1 MiB; give a unit, as in 4GiB");
+    }
+    return bytes;
+  }
+
+  /** People paste directives from their scripts, prefix and all. */
+  private static String directive(String text) {
+    String option = Scalars.word(text).replaceFirst("^#[A-Z]+\\s+", "");
+    if (!option.startsWith("-")) {
+      throw new BadInputException("'" + text + "' is not an option such as --qos=debug");
+    }
+    return option;
+  }
+
+  private static Text traceDir(String text) {
+    Text path = Text.parse(text, List.of());
+    if (!text.startsWith("/") && !text.startsWith("${")) {
+      throw new BadInputException(
+          "this must be an absolute path, or a variable such as ${env.TMPDIR}");
+    }
+    return path;
+  }
+
+  private String template(String name) {
+    Path file = Scalars.path(folder, name);
+    try {
+      String text = Files.readString(file).replace("\r\n", "\n");
+      Mustache.compiler().compile(text);
+      return text;
+    } catch (IOException e) {
+      throw new BadInputException(file + " cannot be read as UTF-8 text");
+    } catch (MustacheException e) {
+      throw new BadInputException(file + " is not a valid template: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package reprise.stage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import reprise.comparison.CellComparer;
+import reprise.comparison.ComparedRun;
+import reprise.comparison.Comparison;
+import reprise.comparison.DistanceFile;
+import reprise.graph.GraphBuilder;
+import reprise.graph.GraphFile;
+import reprise.graph.RunGraph;
+import reprise.manifest.Intent;
+import reprise.manifest.PlannedCell;
+import reprise.report.Numbers;
+import reprise.results.CellResult;
+import reprise.results.Results;
+import reprise.storage.BadInputException;
+import reprise.storage.DamagedFileException;
+import reprise.storage.FileErrors;
+import reprise.storage.Folders;
+import reprise.storage.Parallel;
+import reprise.storage.Publication;
+import reprise.store.CellFolder;
+import reprise.store.CellInventory;
+import reprise.store.Inventory;
+import reprise.store.JobEnd;
+import reprise.store.LaunchFolder;
+import reprise.store.ResultsDirectory;
+import reprise.store.ShownReport;
+
+/** The analysis job: the graph, kernel and plot stages on whatever runs of its launch exist. */
+public final class AnalysisTask {
+  private final ResultsDirectory directory;
+  private final LaunchFolder launch;
+  private final Intent intent;
+  private final Consumer<String> log;
+  private final List<String> messages = Collections.synchronizedList(new ArrayList<>());
+  private JobEnd.Reason reason = JobEnd.Reason.DONE;
+
+  private AnalysisTask(ResultsDirectory directory, LaunchFolder launch, Consumer<String> log)
+      throws IOException {
+    this.directory = directory;
+    this.launch = launch;
+    this.intent = launch.intent();
+    this.log = log;
+  }
+
+  /** Returns whether all went well. */
+  public static boolean run(ResultsDirectory directory, int launchNumber, Consumer<String> log)
+      throws IOException {
+    var task = new AnalysisTask(directory, directory.launch(launchNumber), log);
+    try {
+      task.analyse();
+    } catch (IOException | BadInputException e) {
+      task.complain(JobEnd.Reason.BLOCKED, "The analysis failed: " + FileErrors.describe(e));
+    }
+    task.launch.recordAnalysisEnd(new JobEnd(task.reason, String.join("\n", task.messages)));
+    return task.reason == JobEnd.Reason.DONE;
+  }
+
+  private void analyse() throws IOException {
+    List<CellInventory> cells = new ArrayList<>();
+    for (PlannedCell cell : intent.cells()) {
+      try {
+        cells.add(compare(cell));
+      } catch (OutOfMemoryError e) {
+        complain(
+            JobEnd.Reason.MEMORY,
+            "The analysis of "
+                + cell.id()
+                + " needs more memory; raise 'memory' under 'analysis' in the site file.");
+      } catch (BadInputException e) {
+        complain(JobEnd.Reason.BLOCKED, cell.id() + ": " + e.getMessage());
+      }
+    }
+    plot(new Inventory(directory, intent, cells));
+  }
+
+  private CellInventory compare(PlannedCell planned) throws IOException {
+    while (true) {
+      CellInventory before = CellInventory.read(directory, intent, planned);
+      if (before.runs().isEmpty() || before.isCompared()) {
+        return before;
+      }
+      log.accept("graph " + planned.id() + ": " + Numbers.counted(before.runs().size(), "run"));
+      CellFolder folder = before.progress().folder();
+      List<ComparedRun> runs =
+          Parallel.map(before.runs(), run -> graphOf(folder, run.number())).stream()
+              .flatMap(Optional::stream)
+              .toList();
+
+      // Graphs are part of a comparison's name, and a duplicate job may have added runs meanwhile.
+      CellInventory cell = CellInventory.read(directory, intent, planned);
+      if (cell.runs().stream()
+          .map(CellInventory.Run::number)
+          .toList()
+          .equals(runs.stream().map(ComparedRun::number).toList())) {
+        if (!runs.isEmpty() && !cell.isCompared()) {
+          log.accept("kernel " + planned.id());
+          discardIfDamaged(cell);
+          Publication.folder(
+              cell.comparison(),
+              draft -> CellComparer.compare(runs, intent.comparisonOf(planned), draft));
+        }
+        return cell;
+      }
+    }
+  }
+
+  private void discardIfDamaged(CellInventory cell) throws IOException {
+    if (Files.exists(cell.comparison()) && !cell.isCompared()) {
+      tell(cell.comparison() + " is damaged. The runs are compared again.");
+      Folders.delete(cell.comparison());
+    }
+  }
+
+  /** Empty if the run's trace is damaged. */
+  private Optional<ComparedRun> graphOf(CellFolder cell, int run) throws IOException {
+    Path file = cell.run(run).resolve(CellFolder.GRAPH);
+    try {
+      if (Files.exists(file)) {
+        return Optional.of(new ComparedRun(run, GraphFile.readExecution(file), file));
+      }
+    } catch (DamagedFileException e) {
+      tell(e.getMessage() + ". It is built again.");
+    }
+    try {
+      RunGraph graph = GraphBuilder.build(cell.run(run).resolve(CellFolder.TRACE));
+      GraphFile.publish(file, graph);
+      return Optional.of(new ComparedRun(run, graph.execution(), file));
+    } catch (DamagedFileException e) {
+      tell(e.getMessage() + ". The run has to be traced again.");
+      cell.setAside(run);
+      return Optional.empty();
+    }
+  }
+
+  private void plot(Inventory compared) throws IOException {
+    log.accept("plot");
+    Map<String, CellInventory> byId = new HashMap<>();
+    compared.cells().forEach(cell -> byId.put(cell.cell().id(), cell));
+    Map<Integer, String> schedulers = AttemptReview.schedulers(directory);
+    List<CellResult> results = new ArrayList<>();
+    for (PlannedCell planned : intent.cells()) {
+      CellInventory cell = byId.get(planned.id());
+      results.add(
+          cell == null ? CellResult.unanalysed(planned.subject()) : resultOf(cell, schedulers));
+    }
+    Path report = compared.report();
+    Provenance provenance = Provenance.of(compared, launch.number());
+    Publication.folder(
+        report,
+        draft ->
+            provenance.writeBeside(
+                new Results(Results.FORMAT, intent.name(), results),
+                intent.site().templates().reportOrBundled(),
+                draft));
+    directory.link(launch.reportLink(), report);
+    new ShownReport(directory).installNewest();
+  }
+
+  private CellResult resultOf(CellInventory cell, Map<Integer, String> schedulers)
+      throws IOException {
+    CellResult.Attempts attempts = AttemptReview.of(cell, schedulers);
+    if (cell.runs().isEmpty()) {
+      return CellResult.of(cell.cell().subject(), attempts, Comparison.OF_NO_RUNS, null);
+    }
+    return CellResult.of(
+        cell.cell().subject(),
+        attempts,
+        Comparison.read(cell.comparison()),
+        directory.root().relativize(cell.comparison().resolve(DistanceFile.NAME)).toString());
+  }
+
+  private void complain(JobEnd.Reason why, String message) {
+    reason = why;
+    tell(message);
+  }
+
+  private void tell(String message) {
+    messages.add(message);
+    log.accept(message);
+  }
+}

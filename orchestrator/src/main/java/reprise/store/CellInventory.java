@@ -1,0 +1,98 @@
+package reprise.store;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import reprise.comparison.Comparison;
+import reprise.comparison.ComparisonSettings;
+import reprise.comparison.DistanceFile;
+import reprise.manifest.Intent;
+import reprise.manifest.PlannedCell;
+import reprise.storage.DamagedFileException;
+import reprise.storage.Fingerprint;
+
+/**
+ * A cell's runs with their records. A damaged run is not counted as finished.
+ *
+ * @param comparison where the comparison of exactly these runs is, or will be
+ */
+public record CellInventory(
+    CellProgress progress, List<Run> runs, List<Damage> damage, Path comparison) {
+  /** A finished run. {@code graphBytes} is 0 until its graph is built. */
+  public record Run(int number, RunRecord record, long graphBytes) {}
+
+  /** A run that must be traced again, and why. */
+  public record Damage(int run, String message) {}
+
+  public static CellInventory read(ResultsDirectory directory, Intent intent, PlannedCell cell)
+      throws IOException {
+    CellProgress progress = CellProgress.read(directory, intent, cell);
+    List<Run> runs = new ArrayList<>();
+    List<Damage> damage = new ArrayList<>();
+    for (int number : progress.finished().stream().toArray()) {
+      try {
+        runs.add(readRun(progress.folder(), number));
+      } catch (DamagedFileException e) {
+        damage.add(new Damage(number, String.valueOf(e.getMessage())));
+        progress.finished().clear(number);
+      }
+    }
+    ComparisonSettings settings = intent.comparisonOf(cell);
+    String key =
+        Fingerprint.of(
+            Comparison.FORMAT,
+            intent.kernels(),
+            settings.slicing(),
+            settings.levels(),
+            Fingerprint.ofAll(
+                runs.stream()
+                    .map(
+                        run ->
+                            run.number()
+                                + " "
+                                + run.record().startedMicros()
+                                + " "
+                                + run.graphBytes())
+                    .toList()));
+    return new CellInventory(progress, runs, damage, progress.folder().comparisons().resolve(key));
+  }
+
+  /** Sizes show a file that was cut off, at the price of no reading. */
+  private static Run readRun(CellFolder cell, int number) throws IOException {
+    Path folder = cell.run(number);
+    RunRecord record = RunRecord.read(folder);
+    Path trace = folder.resolve(CellFolder.TRACE);
+    long size = trace.toFile().length();
+    if (size != record.traceBytes()) {
+      throw new DamagedFileException(
+          trace, "it has " + size + " of its " + record.traceBytes() + " bytes");
+    }
+    return new Run(number, record, folder.resolve(CellFolder.GRAPH).toFile().length());
+  }
+
+  public PlannedCell cell() {
+    return progress.cell();
+  }
+
+  public boolean isCompared() throws IOException {
+    try {
+      return DistanceFile.isComplete(comparison.resolve(DistanceFile.NAME))
+          && Comparison.read(comparison).runs() == runs.size();
+    } catch (DamagedFileException | NoSuchFileException e) {
+      return false;
+    }
+  }
+
+  /** Moves damaged runs away, unless they have been traced again since they were looked at. */
+  public void setDamageAside() throws IOException {
+    for (Damage run : damage) {
+      try {
+        readRun(progress.folder(), run.run());
+      } catch (DamagedFileException e) {
+        progress.folder().setAside(run.run());
+      }
+    }
+  }
+}

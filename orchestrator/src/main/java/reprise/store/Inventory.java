@@ -1,0 +1,53 @@
+package reprise.store;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import reprise.manifest.Intent;
+import reprise.results.Results;
+import reprise.storage.Fingerprint;
+import reprise.storage.Json;
+import reprise.storage.Parallel;
+
+/** All that a results directory holds of an intent. */
+public record Inventory(ResultsDirectory directory, Intent intent, List<CellInventory> cells) {
+  public static Inventory read(ResultsDirectory directory, Intent intent) throws IOException {
+    return new Inventory(
+        directory,
+        intent,
+        Parallel.map(intent.cells(), cell -> CellInventory.read(directory, intent, cell)));
+  }
+
+  public long pendingRuns() {
+    return cells.stream().mapToLong(cell -> cell.progress().pending().cardinality()).sum();
+  }
+
+  /** Where the report of exactly this state is, or will be. */
+  public Path report() {
+    List<Object> shown =
+        new ArrayList<>(
+            List.of(
+                Results.FORMAT,
+                intent.name(),
+                intent.site().templates().report(),
+                intent.site().scheduler()));
+    for (CellInventory cell : cells) {
+      shown.add(Json.text(cell.cell().subject()));
+      shown.add(directory.root().relativize(cell.comparison()));
+      shown.add(cell.progress().stoppedEarly());
+      cell.progress().attempts().forEach(attempt -> shown.add(attempt.folder().getFileName()));
+    }
+    return directory.resolve(ResultsDirectory.REPORTS).resolve(Fingerprint.ofAll(shown));
+  }
+
+  /** Whether the report at the top of the directory covers every run that there is. */
+  public boolean isReported() throws IOException {
+    for (CellInventory cell : cells) {
+      if (!cell.runs().isEmpty() && !cell.isCompared()) {
+        return false;
+      }
+    }
+    return new ShownReport(directory).is(report());
+  }
+}

@@ -1,0 +1,39 @@
+package reprise.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The last lines of a log of any size, safe to show on a terminal. */
+public final class LogTail {
+  private static final int MOST_BYTES = 4000;
+  private static final int USUAL_LINES = 20;
+
+  private LogTail() {}
+
+  public static String of(Path log) throws IOException {
+    return of(log, USUAL_LINES);
+  }
+
+  /** Empty if there is no such log. */
+  public static String of(Path log, int lines) throws IOException {
+    if (!Files.isRegularFile(log)) {
+      return "";
+    }
+    try (InputStream in = Files.newInputStream(log)) {
+      in.skipNBytes(Math.max(0, Files.size(log) - MOST_BYTES));
+      List<String> all =
+          new String(in.readNBytes(MOST_BYTES), UTF_8)
+              .lines()
+              .map(line -> line.replaceAll("\\e\\[[0-9;]*[A-Za-z]|[\\p{Cc}&&[^\\t]]", ""))
+              // Open MPI frames its messages with rules, which would push out the program's.
+              .filter(line -> !line.matches("\\s*|-{20,}"))
+              .toList();
+      return String.join("\n", all.subList(Math.max(0, all.size() - lines), all.size()));
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package reprise.toolchain;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import reprise.scheduler.Commands;
+import reprise.storage.BadInputException;
+import reprise.storage.Fingerprint;
+import reprise.yaml.Scalars;
+
+/**
+ * A program as the loader will see it.
+ *
+ * @param libraries the SHA-256 of each shared library, by path
+ */
+public record Executable(String path, String digest, Map<String, String> libraries) {
+  private static final Pattern LIBRARY =
+      Pattern.compile("^\\s*(?:\\S+ => )?(/.*) \\(0x\\p{XDigit}+\\)$", Pattern.MULTILINE);
+  private static final Pattern DIGEST =
+      Pattern.compile("^\\\\?(\\p{XDigit}{64}) ", Pattern.MULTILINE);
+  private static final Pattern SYSTEM_FOLDER = Pattern.compile("(/usr)?/lib(64)?/.*");
+
+  /** Looks up a bare name on {@code PATH}, and a path from {@code folder}. */
+  public static Executable find(String name, Path folder, JobEnvironment environment)
+      throws IOException {
+    String wanted =
+        name.contains("/") ? Scalars.path(folder, name.replaceFirst("^\\./", "")).toString() : name;
+    Commands.Reply found =
+        environment.run(
+            List.of(
+                "bash", "-pc", "p=$(type -P -- \"$0\") && [[ -x $p ]] && printf %s \"$p\"", wanted),
+            folder);
+    if (!found.succeeded()) {
+      throw new BadInputException(
+          found.err().isBlank()
+              ? whyMissing(name, wanted, folder)
+              : "cannot look for " + name + ": " + found.text());
+    }
+    String path = folder.resolve(found.out()).toString();
+    // ldd fails for scripts and static programs, which have no libraries.
+    List<String> libraries =
+        LIBRARY
+            .matcher(environment.run(List.of("ldd", path), folder).out())
+            .results()
+            .map(line -> line.group(1))
+            .toList();
+
+    List<String> command = new ArrayList<>(List.of("sha256sum", path));
+    command.addAll(libraries);
+    Commands.Reply sums = environment.run(command, folder);
+    if (!sums.succeeded()) {
+      throw new BadInputException(
+          "cannot read " + path + " or its libraries: " + sums.err().strip());
+    }
+    Iterator<String> digests =
+        DIGEST.matcher(sums.out()).results().map(line -> line.group(1)).iterator();
+    String own = digests.next();
+    Map<String, String> libraryDigests = new TreeMap<>();
+    libraries.forEach(library -> libraryDigests.put(library, digests.next()));
+    return new Executable(path, own, libraryDigests);
+  }
+
+  private static String whyMissing(String name, String wanted, Path folder) {
+    if (!name.contains("/")) {
+      return "the program '"
+          + name
+          + "' is not on PATH"
+          + (Files.isRegularFile(folder.resolve(name))
+              ? "; for the file beside the campaign write ./" + name
+              : "");
+    }
+    return Files.isRegularFile(Path.of(wanted))
+        ? wanted + " is not executable; try chmod +x"
+        : "there is no program " + wanted;
+  }
+
+  /** The same wherever the libraries lie. */
+  public String librariesFingerprint() {
+    return Fingerprint.ofAll(libraries.values().stream().sorted().toList());
+  }
+
+  /** What a job checks before it runs. System libraries may rightly differ on compute nodes. */
+  public Map<String, String> filesToVerify() {
+    Map<String, String> files = new TreeMap<>(libraries);
+    files.keySet().removeIf(SYSTEM_FOLDER.asMatchPredicate());
+    files.put(path, digest);
+    return files;
+  }
+}

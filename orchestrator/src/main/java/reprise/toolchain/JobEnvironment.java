@@ -1,0 +1,77 @@
+package reprise.toolchain;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import reprise.process.Processes;
+import reprise.process.Shell;
+import reprise.scheduler.Commands;
+import reprise.site.Site;
+import reprise.storage.BadInputException;
+
+/** The environment that jobs will have, for looking at programs and compiling as they would. */
+public final class JobEnvironment {
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  private final Map<String, String> variables;
+  private final List<String> container;
+
+  private JobEnvironment(Map<String, String> variables, List<String> container) {
+    this.variables = variables;
+    this.container = container;
+  }
+
+  /** Loads the modules and runs the set-up, once. */
+  static JobEnvironment of(Site.Software software) throws IOException {
+    var inherited = new JobEnvironment(Processes.userEnvironment(), software.container());
+    String preamble = Shell.preamble(software.modules(), software.setup());
+    if (preamble.isEmpty()) {
+      return inherited;
+    }
+    Commands.Reply reply =
+        inherited.runOnHost(List.of("bash", "-c", "{\n" + preamble + "} >&2\nenv -0"));
+    if (!reply.succeeded()) {
+      throw new BadInputException("the site's modules or setup failed: " + reply.text());
+    }
+    Map<String, String> variables = new HashMap<>();
+    Pattern.compile("([^=\0]+)=([^\0]*)")
+        .matcher(reply.out())
+        .results()
+        .forEach(entry -> variables.put(entry.group(1), entry.group(2)));
+    return new JobEnvironment(variables, software.container());
+  }
+
+  public Map<String, String> variables() {
+    return variables;
+  }
+
+  public JobEnvironment with(Map<String, String> more) {
+    Map<String, String> all = new HashMap<>(variables);
+    all.putAll(more);
+    return new JobEnvironment(all, container);
+  }
+
+  Commands.Reply runOnHost(List<String> words) throws IOException {
+    return execute(words, Path.of("").toAbsolutePath());
+  }
+
+  /** Runs a command where the ranks will run: inside the container, if the site has one. */
+  Commands.Reply run(List<String> words, Path folder) throws IOException {
+    return execute(Stream.concat(container.stream(), words.stream()).toList(), folder);
+  }
+
+  private Commands.Reply execute(List<String> words, Path folder) throws IOException {
+    Consumer<Map<String, String>> replace =
+        environment -> {
+          environment.clear();
+          environment.putAll(variables);
+        };
+    return Processes.run(Commands.Request.of(words, replace), folder, PATIENCE);
+  }
+}

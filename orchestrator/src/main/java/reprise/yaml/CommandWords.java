@@ -1,0 +1,73 @@
+package reprise.yaml;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import reprise.storage.BadInputException;
+
+/** Splits a command line into words. No shell runs it, so what only a shell does is refused. */
+final class CommandWords {
+  private static final String SHELL_OPERATORS = "|&;<>`";
+  private static final Pattern SHELL_EXPANSION = Pattern.compile("\\$[A-Za-z_(]");
+
+  private CommandWords() {}
+
+  static List<String> split(String line) {
+    List<String> words = new ArrayList<>();
+    var word = new StringBuilder();
+    boolean inWord = false;
+    char quote = 0;
+    for (int i = 0; i < line.length(); i++) {
+      char c = line.charAt(i);
+      if (quote == 0 && (Character.isWhitespace(c) || line.startsWith("\\\n", i))) {
+        if (inWord) {
+          words.add(word.toString());
+          word.setLength(0);
+        }
+        inWord = false;
+        continue;
+      }
+      inWord = true;
+      if (c == quote || (quote == 0 && (c == '\'' || c == '"'))) {
+        quote = quote == 0 ? c : 0;
+      } else if (c == '\\' && i + 1 < line.length() && isEscapable(line.charAt(i + 1), quote)) {
+        word.append(line.charAt(++i));
+      } else {
+        refuseShellSyntax(line, i, quote);
+        word.append(c);
+      }
+    }
+    if (quote != 0) {
+      throw new BadInputException("the quote " + quote + " is never closed");
+    }
+    if (inWord) {
+      words.add(word.toString());
+    }
+    return words;
+  }
+
+  private static boolean isEscapable(char next, char quote) {
+    return quote == 0 || (quote == '"' && "\"\\$`".indexOf(next) >= 0);
+  }
+
+  private static void refuseShellSyntax(String line, int at, char quote) {
+    char c = line.charAt(at);
+    if (quote == 0 && SHELL_OPERATORS.indexOf(c) >= 0) {
+      String advice =
+          switch (c) {
+            case '<' -> "name the file under 'stdin'";
+            case '>' -> "each run's output is kept in its folder";
+            default -> "quote it to pass it on";
+          };
+      throw new BadInputException(
+          "no shell runs this command, so '" + c + "' would not work; " + advice);
+    }
+    if (quote != '\''
+        && c == '$'
+        && SHELL_EXPANSION.matcher(line).region(at, line.length()).lookingAt()) {
+      throw new BadInputException(
+          "no shell runs this command; write ${env.NAME} for a variable, or put a literal $ in"
+              + " single quotes");
+    }
+  }
+}
