@@ -20,7 +20,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The same sources give the same jar, so a results directory keeps one copy of it. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <errorprone.options>-Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone.options>
+    <errorprone.options>-Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:StringConcatToTextBlock:OFF</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -146,7 +146,7 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.5.1</version>
+            <version>2.46.1</version>
             <configuration>
               <java>
                 <googleJavaFormat>

@@ -14,5 +14,12 @@
       <artifactId>reprise-orchestrator</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>reprise</groupId>
+      <artifactId>reprise-orchestrator</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -40,6 +40,12 @@
                 <transformer>
                   <resource>META-INF/LICENSE</resource>
                 </transformer>
+                <transformer>
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer>
+                  <resource>META-INF/LICENSE.md</resource>
+                </transformer>
               </transformers>
             </configuration>
           </execution>
@@ -56,6 +62,11 @@
             </goals>
           </execution>
         </executions>
+        <configuration>
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -91,6 +91,12 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
+        <configuration>
+          <!-- The tests name files in UTF-8, whatever the locale that Maven was started in. -->
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -1,0 +1,101 @@
+package reprise.slice;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import reprise.graph.TraceScript;
+
+class SlicedRunsTest {
+  private static SlicedRuns slice(Slicing slicing, TraceScript... traces) {
+    return new SlicedRuns(
+        Arrays.stream(traces).map(trace -> trace.build().graph()).toList(), slicing);
+  }
+
+  private static int[] vertices(SlicedRuns runs, int run, int index) {
+    return runs.slice(runs.graphs().get(run), index).graphVertices();
+  }
+
+  @Test
+  void aSliceHoldsBothBarriersAndTheFarEndsOfItsMessages() {
+    TraceScript trace = new TraceScript(2).barrier();
+    trace.rank(0).send(0, 1, 0, 4);
+    trace.barrier().rank(1).receive(0, 0);
+    SlicedRuns runs = slice(Slicing.BARRIERS, trace.barrier());
+
+    // Rank 0: init, barrier, send (2), barrier, barrier, finalize. Rank 1's receive is 9.
+    assertThat(runs.indices()).containsExactly(0, 1);
+    assertThat(vertices(runs, 0, 0)).containsExactly(1, 2, 3, 7, 8, 9);
+    assertThat(vertices(runs, 0, 1)).containsExactly(3, 4, 8, 9, 10, 2);
+  }
+
+  @Test
+  void prologueAndEpilogueAppearOnlyWithAMessageOrADifference() {
+    Supplier<TraceScript> plain =
+        () -> new TraceScript(2).everywhere("MPI_Bcast").barrier().barrier();
+
+    assertThat(slice(Slicing.AUTO, plain.get(), plain.get()).indices()).containsExactly(0);
+    assertThat(slice(Slicing.AUTO, new TraceScript(2).message(0, 1).barrier().barrier()).indices())
+        .containsExactly(-1, 0);
+    assertThat(slice(Slicing.AUTO, plain.get(), plain.get().everywhere("MPI_Bcast")).indices())
+        .containsExactly(0, 1);
+  }
+
+  @Test
+  void withTooFewBarriersSynchronisingCollectivesCut() {
+    Supplier<TraceScript> trace =
+        () ->
+            new TraceScript(2)
+                .barrier()
+                .everywhere("MPI_Bcast")
+                .everywhere("MPI_Allreduce")
+                .everywhere("MPI_Ibarrier")
+                .everywhere("MPI_Alltoall");
+
+    assertThat(slice(Slicing.AUTO, trace.get()).indices()).containsExactly(0, 1);
+    assertThat(slice(Slicing.AUTO, trace.get()).notes())
+        .containsExactly("Runs are cut at world-wide synchronising collectives.");
+    assertThat(slice(Slicing.BARRIERS, trace.get()).indices()).isEmpty();
+  }
+
+  @Test
+  void aBarrierOfSomeRanksCutsNothing() {
+    var trace = new TraceScript(2);
+    IntStream.range(0, 6).forEach(i -> trace.rank(i % 2).collective("MPI_Barrier", 1, 0));
+    SlicedRuns runs = slice(Slicing.AUTO, trace);
+
+    assertThat(runs.indices()).containsExactly(0);
+    assertThat(vertices(runs, 0, 0)).hasSize(10);
+  }
+
+  @Test
+  void onlyTheDefaultMergesManySlices() {
+    Supplier<TraceScript> trace =
+        () -> {
+          var barriers = new TraceScript(1);
+          IntStream.rangeClosed(0, 500).forEach(i -> barriers.barrier());
+          return barriers;
+        };
+    SlicedRuns merged = slice(Slicing.AUTO, trace.get());
+
+    assertThat(merged.indices()).hasSize(167);
+    assertThat(vertices(merged, 0, 0)).containsExactly(1, 2, 3, 4);
+    assertThat(vertices(merged, 0, 166)).containsExactly(499, 500, 501);
+    assertThat(slice(Slicing.BARRIERS, trace.get()).indices()).hasSize(500);
+  }
+
+  @Test
+  void aRunWithFewerSlicesIsEmptyThere() {
+    SlicedRuns runs =
+        slice(
+            Slicing.AUTO,
+            new TraceScript(1).barrier().barrier(),
+            new TraceScript(1).barrier().barrier().barrier());
+
+    assertThat(runs.indices()).containsExactly(0, 1);
+    assertThat(vertices(runs, 0, 1)).isEmpty();
+    assertThat(runs.notes()).singleElement().asString().contains("compared as empty");
+  }
+}

@@ -1,0 +1,180 @@
+package reprise.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import reprise.campaign.CampaignReader;
+import reprise.site.SiteReader;
+
+/** Whole campaigns under real MPI. */
+class CampaignIT extends WorkspaceTest {
+  private static final String PATTERNS =
+      """
+      experiments:
+        - {pattern: message_race, <<: &common {processes: 8, iterations: 10, message_size: 1, nondeterminism: [0, 1], timeout: 2m}}
+        - {pattern: amg2013, <<: *common}
+        - {pattern: unstructured_mesh, topology_nondeterminism: 0, <<: *common}
+        - {pattern: mcb_grid, <<: *common}
+      """;
+
+  private JsonNode run(String campaign, String... settings) throws Exception {
+    Prerequisites.mpi();
+    workspace.write("c.yaml", campaign);
+    workspace.reprise(
+        0,
+        Stream.concat(
+                Stream.of("run", "c.yaml", "-o", "out"),
+                Arrays.stream(settings).map(setting -> "--set=" + setting))
+            .toArray(String[]::new));
+    return workspace.json("out/results.json").get("cells");
+  }
+
+  @Test
+  void everyPatternIsStillAtLevelZeroAndRacesAtLevelOne() throws Exception {
+    // Thousands of races between more ranks than cores never all fall the same way.
+    JsonNode cells = run(PATTERNS, "runs=4", "message_race.iterations=500");
+
+    assertThat(cells)
+        .hasSize(4)
+        .allSatisfy(
+            cell -> {
+              assertThat(cell.at("/kernels/0/slices")).hasSize(2);
+              assertThat(cell.at("/kernels/0/slices/0/max").asDouble(-1))
+                  .as("%s at level 0", cell.get("id"))
+                  .isZero();
+              assertThat(cell.at("/kernels/0/slices/1/max").asDouble())
+                  .as("%s at level 1", cell.get("id"))
+                  .isPositive();
+              assertThat(cell.at("/totals/unmatched_sends").asInt(-1)).isZero();
+              assertThat(cell.get("verdict").asText()).isEqualTo("nondeterministic");
+            });
+    assertThat(cells.get(3).get("matching").asText()).isEqualTo("same");
+    assertThat(workspace.root.resolve("out/figures/amg2013-p8.wl-position-1.svg")).exists();
+  }
+
+  @Test
+  void everyPatternFinishesWithMegabyteMessagesAndSendsWhatItShould() throws Exception {
+    JsonNode cells =
+        run(
+            PATTERNS,
+            "runs=1",
+            "processes=[2,5]",
+            "iterations=1",
+            "message_size=1MiB",
+            "nondeterminism=[0,0.5,1]");
+
+    // A level has P-1, 2P(P-1), P times half the others, and 10 rounds of 4 on each link.
+    assertThat(cells)
+        .extracting(cell -> cell.at("/totals/sends").asInt() / 3)
+        .containsExactly(1, 4, 4, 40, 2, 10, 80, 600);
+    assertThat(cells)
+        .extracting(cell -> cell.at("/totals/unmatched_sends").asInt(-1))
+        .containsOnly(0);
+  }
+
+  @Test
+  void aBrokenExpectationExitsWithThree() throws Exception {
+    Prerequisites.mpi();
+    // The seeds of the two runs pick different neighbours, whatever the timing.
+    workspace.write(
+        "c.yaml",
+        "experiments: [{pattern: unstructured_mesh, processes: 4, nodes: 2, runs: 2, iterations: 5,"
+            + " nondeterminism: 0, expect: deterministic}]");
+
+    assertThat(workspace.reprise(3, "run", "c.yaml").out())
+        .contains(
+            "expect: deterministic does not hold",
+            "Local runs used one node, not 2.",
+            "Report: results/c/report.html");
+    workspace.reprise(3, "status", "results/c");
+  }
+
+  @Test
+  void lammpsRunsUnchangedAndIsDeterministic() throws Exception {
+    Prerequisites.programs("lmp");
+    Prerequisites.require(
+        Files.exists(Path.of("/usr/share/lammps/examples/melt/in.melt")),
+        "lammps-examples is not installed");
+
+    JsonNode melt =
+        run(
+                Files.readString(Workspace.PROJECT.resolve("campaigns/examples/lammps-melt.yaml")),
+                "runs=3")
+            .get(0);
+
+    assertThat(melt.get("verdict").asText()).isEqualTo("deterministic");
+    assertThat(melt.at("/totals/sends").asInt()).isGreaterThan(1000);
+    assertThat(melt.at("/totals/unmatched_sends").asInt(-1)).isZero();
+    assertThat(melt.at("/totals/unmatched_receives").asInt(-1)).isZero();
+  }
+
+  @Test
+  void theQuickstartRunsThroughTheLauncherInAnyLocaleAndCanBeAnalysedAgain() throws Exception {
+    Prerequisites.mpi();
+    workspace.environment.put("LC_ALL", "C");
+
+    String out =
+        workspace.shell(
+            "\"$1\"/reprise run \"$1\"/campaigns/quickstart.yaml --set runs=3 -o größe",
+            Workspace.PROJECT.toString());
+    workspace.environment.put("LC_ALL", "C.UTF-8");
+    workspace.reprise(0, "analyze", "größe", "-o", "again");
+
+    assertThat(out).contains("control-p4: deterministic", "Report: größe/report.html");
+    assertThat(workspace.reprise(0, "export", "again", "distances").out())
+        .hasLineCount(1 + 3 * 7)
+        .isEqualTo(workspace.reprise(0, "export", "größe", "distances").out());
+  }
+
+  @Test
+  void aProgramWithoutMpiIsExplained() throws Exception {
+    Prerequisites.mpi();
+    workspace.write("c.yaml", "experiments: [{command: [echo, hello], processes: 1, runs: 1}]");
+
+    assertThat(workspace.reprise(1, "run", "c.yaml").err()).contains("left no trace", "hello");
+  }
+
+  @Test
+  void aWrongCampaignIsRefusedBeforeAnythingRuns() throws Exception {
+    workspace.write("c.yaml", "experiments:\n  - pattern: amg2013\n    proceses: 4\n");
+    Workspace.Outcome misspelt = workspace.reprise(2, "run", "c.yaml");
+    workspace.write(
+        "c.yaml",
+        "experiments:\n  - command: ./nothing\n    processes: 2\n    inputs: [absent.dat]\n");
+    Workspace.Outcome missing = workspace.reprise(2, "run", "c.yaml");
+
+    assertThat(misspelt.err())
+        .isEqualTo(
+            "c.yaml:3: unknown key 'proceses' in an experiment; did you mean 'processes'?\n");
+    assertThat(missing.err()).contains("c.yaml:2: there is no program", "c.yaml:4: the input");
+    assertThat(workspace.root.resolve("results")).doesNotExist();
+    assertThat(workspace.reprise(2, "run", "nowhere.yaml").err()).contains("no such file");
+    assertThat(workspace.reprise(2).err()).contains("Usage: reprise");
+  }
+
+  @Test
+  void everyShippedCampaignAndSiteFileIsValid() throws Exception {
+    try (Stream<Path> files = Files.walk(Workspace.PROJECT.resolve("campaigns"))) {
+      Map<Boolean, List<Path>> isSite =
+          files
+              .filter(file -> file.toString().endsWith(".yaml"))
+              .collect(Collectors.partitioningBy(file -> file.getParent().endsWith("sites")));
+
+      assertThat(isSite.get(false))
+          .isNotEmpty()
+          .allSatisfy(
+              file -> assertThat(CampaignReader.read(file, List.of()).cells()).isNotEmpty());
+      assertThat(isSite.get(true))
+          .isNotEmpty()
+          .allSatisfy(file -> assertThat(SiteReader.find(file).scheduler()).isNotEmpty());
+    }
+  }
+}

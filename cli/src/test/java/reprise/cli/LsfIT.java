@@ -1,0 +1,96 @@
+package reprise.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.BeforeEach;
+
+/** Against executables that stand in for LSF's, since IBM LSF cannot be installed. */
+class LsfIT extends ClusterContract {
+  @BeforeEach
+  void standInForLsf() throws IOException {
+    Path programs = Files.createDirectories(workspace.root.resolve("lsf/bin"));
+    for (String name : List.of("bsub", "bjobs", "bkill")) {
+      Files.createSymbolicLink(programs.resolve(name), Workspace.RESOURCES.resolve("fake-lsf"));
+    }
+    String state = programs.getParent().toString();
+    workspace.environment.putAll(
+        Map.of(
+            "FAKE_LSF",
+            state,
+            "LSF_ENVDIR",
+            state,
+            "PATH",
+            programs + ":" + System.getenv("PATH")));
+    // There is no real allocation from which Open MPI could learn its slots.
+    workspace.environment.putAll(
+        Map.of(
+            "OMPI_MCA_rmaps_base_oversubscribe",
+            "1",
+            "PRTE_MCA_rmaps_default_mapping_policy",
+            ":oversubscribe",
+            "OMPI_MCA_mpi_yield_when_idle",
+            "1"));
+  }
+
+  @Override
+  String scheduler() {
+    return "lsf";
+  }
+
+  @Override
+  String awkwardDirectory() {
+    return "my results: (é)";
+  }
+
+  @Override
+  void cancelNatively(String id) throws Exception {
+    workspace.shell("bkill " + id);
+  }
+
+  @Override
+  void runOutOfTime(String id) throws Exception {
+    workspace.shell("bkill --run-limit " + id);
+  }
+
+  @Override
+  void goDown() throws IOException {
+    workspace.write("lsf/down", "");
+  }
+
+  @Override
+  void comeBack() throws IOException {
+    Files.delete(workspace.root.resolve("lsf/down"));
+  }
+
+  @Override
+  Callable<?> loseNextReply() throws IOException {
+    workspace.write("lsf/omit-once", "");
+    workspace.write("lsf/lose-reply", "");
+    return () -> null;
+  }
+
+  @Override
+  void limit(int arrayIndex, int jobs) throws IOException {
+    workspace.write("lsf/max-array", "" + arrayIndex);
+    workspace.write("lsf/max-jobs", "" + jobs);
+  }
+
+  @Override
+  void forgetAllJobs() throws Exception {
+    workspace.shell("rm -r lsf/jobs lsf/script.*");
+  }
+
+  @Override
+  List<String> jobNames() throws Exception {
+    return workspace.shell("grep -h '^#BSUB -J' lsf/script.*").lines().toList();
+  }
+
+  @Override
+  String timeLimitDirective(int minutes) {
+    return "#BSUB -W " + minutes + "\n";
+  }
+}

@@ -1,0 +1,41 @@
+package reprise.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Assumptions;
+
+/** Skips a test whose programs are missing, visibly. With CI=true it fails instead. */
+final class Prerequisites {
+  private Prerequisites() {}
+
+  static void programs(String... names) {
+    List<String> folders = List.of((System.getenv("PATH") + ":/usr/sbin:/sbin").split(":"));
+    for (String name : names) {
+      require(
+          folders.stream().anyMatch(folder -> Files.isExecutable(Path.of(folder, name))),
+          name + " is not installed; scripts/test installs it");
+    }
+  }
+
+  static void mpi() {
+    programs("mpicc", "mpirun");
+  }
+
+  static void require(boolean isMet, String otherwise) {
+    if ("true".equals(System.getenv("CI"))) {
+      assertThat(isMet).as(otherwise).isTrue();
+    }
+    skipUnless(isMet, otherwise);
+  }
+
+  /** For what no script can install. */
+  static void skipUnless(boolean isMet, String otherwise) {
+    if (!isMet) {
+      System.err.println("Skipped: " + otherwise);
+    }
+    Assumptions.assumeTrue(isMet, otherwise);
+  }
+}

@@ -1,0 +1,212 @@
+package reprise.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import reprise.storage.Folders;
+
+/** What holds under every scheduler. */
+abstract class SchedulerContract extends WorkspaceTest {
+  abstract String scheduler();
+
+  /** One trace job by default, so that its runs come in order. */
+  void site(String... lines) throws IOException {
+    boolean setsJobs = Arrays.stream(lines).anyMatch(line -> line.startsWith("max_jobs"));
+    workspace.write(
+        "config/reprise/site.yaml",
+        "scheduler: "
+            + scheduler()
+            + (setsJobs ? "\n" : "\nmax_jobs: 2\n")
+            + String.join("\n", lines));
+  }
+
+  @BeforeEach
+  void writeSite() throws IOException {
+    site();
+  }
+
+  void awaitNoProcess() throws Exception {
+    Workspace.await("all processes have ended", () -> workspace.processes().isEmpty());
+  }
+
+  /** Leaves a campaign of four runs with two finished and the third held. */
+  Study midway(Consumer<Workspace.Started> driver) throws Exception {
+    var study = new Study(workspace, 4);
+    study.tell("hold", 3);
+    driver.accept(study.start("--wait"));
+    study.awaitStartOf(3);
+    Workspace.await("all is submitted", () -> Files.exists(study.path("jobs/0001/submitted")));
+    assertThat(study.noteFinished()).containsExactly(1, 2);
+    return study;
+  }
+
+  @Test
+  void runsToAReportAndThenHasNothingToDo() throws Exception {
+    site("max_jobs: 3");
+    var study = new Study(workspace, 4);
+
+    assertThat(study.run(0, "--wait").out())
+        .contains("solver-p2: deterministic, 4 runs, all alike", "Report: out/report.html");
+    assertThat(study.run(0).err()).contains("Nothing is left to do.");
+    study.assertEachRanOnce(4);
+    assertThat(workspace.status("out").get("state").asText()).isEqualTo("done");
+  }
+
+  @Test
+  void cancelKeepsWhatFinishedAndResumeDoesTheRest() throws Exception {
+    var driver = new AtomicReference<Workspace.Started>();
+    Study study = midway(driver::set);
+    assertThat(workspace.status("out").at("/cells/0/trace").toString())
+        .isEqualTo("{\"done\":2,\"running\":1,\"queued\":1,\"failed\":0,\"missing\":0}");
+    assertThat(workspace.reprise(1, "clean", "out").err()).contains("still alive");
+
+    workspace.reprise(0, "cancel", "out");
+    assertThat(driver.get().finish().expect(1).err()).contains("cancelled", "reprise resume out");
+    awaitNoProcess();
+    study.release("hold", 3);
+    Files.delete(workspace.root.resolve("study.yaml"));
+    study.resume(0);
+
+    study.assertComplete(4);
+  }
+
+  @Test
+  void aResumeWhileJobsRunLeavesTheirRunsToThem() throws Exception {
+    var driver = new AtomicReference<Workspace.Started>();
+    Study study = midway(driver::set);
+    driver.get().process().destroyForcibly().waitFor();
+
+    Workspace.Started second = workspace.startReprise("resume", "out", "--wait");
+    Workspace.await(
+        "the resume has looked", () -> second.errSoFar().contains("already queued or running"));
+    Workspace.Started grown = study.start("--wait", "--set", "runs=5");
+    Workspace.await(
+        "the fifth run is launched", () -> grown.errSoFar().contains("Launch 2: 1 run"));
+    study.release("hold", 3);
+    second.finish().expect(0);
+    grown.finish().expect(0);
+
+    study.assertEachRanOnce(5);
+  }
+
+  @Test
+  void twoResumesAtOnceRunNothingTwice() throws Exception {
+    var driver = new AtomicReference<Workspace.Started>();
+    Study study = midway(driver::set);
+    workspace.reprise(0, "cancel", "out");
+    driver.get().finish();
+    study.release("hold", 3);
+
+    Workspace.Started first = workspace.startReprise("resume", "out", "--wait");
+    Workspace.Started second = workspace.startReprise("resume", "out", "--wait");
+    first.finish().expect(0);
+    second.finish().expect(0);
+
+    study.assertComplete(4);
+    assertThat(study.started()).containsExactly(1, 2, 3, 3, 4);
+  }
+
+  @Test
+  void aFailedRunIsAFindingThatBlocksNoOther() throws Exception {
+    var study = new Study(workspace, 3);
+    study.tell("fail", 2);
+
+    String log = "out/cells/solver-p2/failed/run-002.launch-0001/stderr.log";
+    assertThat(study.run(1, "--wait").err())
+        .contains("solver-p2 run 2 exited with code 7", "the solver diverged", log);
+    assertThat(workspace.root.resolve(log)).exists();
+    assertThat(workspace.reprise(0, "logs", "out", "--failed").out())
+        .contains("the solver diverged");
+    assertThat(study.result().get("verdict").asText()).isEqualTo("nondeterministic");
+    study.release("fail", 2);
+    study.resume(1);
+    assertThat(study.started()).containsExactly(1, 2, 3);
+
+    study.resume(0, "--retry-failed");
+    assertThat(study.started()).containsExactly(1, 2, 3, 2);
+    assertThat(study.result().get("failed_attempts").asInt()).isEqualTo(1);
+    assertThat(study.result().get("verdict").asText()).isEqualTo("nondeterministic");
+  }
+
+  @Test
+  void anExecutableReplacedWhileJobsWaitNeverEntersTheCell() throws Exception {
+    var driver = new AtomicReference<Workspace.Started>();
+    Study study = midway(driver::set);
+
+    workspace.compile("mpicc", "steered.c", "-DVARIANT=2");
+    study.release("hold", 3);
+
+    assertThat(driver.get().finish().expect(1).err())
+        .contains("steered has changed since the launch");
+    assertThat(study.started()).doesNotContain(4);
+    study.assertComplete(2);
+  }
+
+  /** The most awkward name of a results directory that the scheduler takes. */
+  String awkwardDirectory() {
+    return "my results: 100% #1 $(touch injected) 'a' é";
+  }
+
+  @Test
+  void awkwardTextReachesTheProgramAsTyped() throws Exception {
+    List<String> words =
+        List.of(
+            "a b",
+            "it's \"quoted\"",
+            "$(touch injected)",
+            "`id`",
+            "100%j",
+            "#hash",
+            "two\nlines\r\n",
+            "",
+            ":",
+            "--mca",
+            "back\\slash",
+            "*",
+            "größe");
+    var mapper = new ObjectMapper();
+    var study =
+        new Study(
+            workspace,
+            2,
+            "env: {VALUE: " + mapper.writeValueAsString(String.join("|", words)) + "}",
+            "stdin: my input.txt");
+    workspace.write("my input.txt", "from stdin\n");
+    Path campaign = workspace.root.resolve("study.yaml");
+    Files.writeString(
+        campaign,
+        Files.readString(campaign)
+            .replace(
+                "\"${run}\"]", "\"${run}\", " + mapper.writeValueAsString(words).substring(1)));
+    study.directory = awkwardDirectory();
+
+    study.run(0, "--wait");
+
+    study.assertEachRanOnce(2);
+    assertThat(Files.readString(study.runFile(2, "work/arguments")))
+        .isEqualTo(String.join("\0", words) + "\0");
+    assertThat(Files.readString(study.runFile(2, "work/value")))
+        .isEqualTo(String.join("|", words) + "\0");
+    assertThat(study.runFile(2, "stdout.log")).content().contains("from stdin");
+    assertThat(workspace.shell("find . -name injected")).isEmpty();
+  }
+
+  @Test
+  void theDoctorRunsARealProbe() throws Exception {
+    Prerequisites.mpi();
+
+    assertThat(workspace.reprise(0, "doctor").out())
+        .contains(
+            "ok      compiler", "ok      shared directory", "ok      MPI", "ok      analysis");
+    assertThat(Folders.names(workspace.root)).noneMatch(name -> name.contains("doctor"));
+  }
+}

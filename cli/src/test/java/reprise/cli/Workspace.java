@@ -1,0 +1,181 @@
+package reprise.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import reprise.storage.Publication;
+
+/** A user's folder, in which the packaged jar and real programs are run as processes. */
+final class Workspace implements AutoCloseable {
+  static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
+  static final Path RESOURCES = PROJECT.resolve("cli/src/test/resources");
+  static final Path JAR = PROJECT.resolve("cli/target/reprise.jar");
+  private static final Duration PATIENCE = Duration.ofMinutes(4);
+
+  record Outcome(int code, String out, String err) {
+    Outcome expect(int expected) {
+      assertThat(code).as("the exit code, after\n%s%s", out, err).isEqualTo(expected);
+      assertThat(err).doesNotContain("\tat ");
+      return this;
+    }
+  }
+
+  record Started(Process process, Path out, Path err) {
+    String errSoFar() throws IOException {
+      return Files.readString(err);
+    }
+
+    Outcome finish() throws Exception {
+      assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+          .as("it ends; so far\n%s", errSoFar())
+          .isTrue();
+      return new Outcome(process.exitValue(), Files.readString(out), errSoFar());
+    }
+  }
+
+  final Path root;
+  final Map<String, String> environment = new HashMap<>(System.getenv());
+
+  /** Goes before each command, to run it in another namespace. */
+  final List<String> prefix = new ArrayList<>();
+
+  Path jar = JAR;
+
+  Workspace(Path folder) throws IOException {
+    root = folder.toRealPath();
+    environment.keySet().removeIf(name -> name.matches("(SLURM|SBATCH|LSF|LSB)_.*"));
+    environment.putAll(
+        Map.of(
+            "STEER", Files.createDirectories(root.resolve("steer")).toString(),
+            "XDG_CONFIG_HOME", root.resolve("config").toString(),
+            "XDG_CACHE_HOME", PROJECT.resolve("cli/target/cache").toString(),
+            // No test may reach a cluster that this machine happens to be a client of.
+            "SLURM_CONF", root.resolve("no-slurm.conf").toString(),
+            // Ranks talk through memory and the loopback only, and start faster for not probing.
+            "OMPI_MCA_pml", "ob1",
+            "OMPI_MCA_btl", "^tcp,openib,ofi,uct",
+            "OMPI_MCA_oob_tcp_if_include", "lo"));
+  }
+
+  Path write(String name, String text) throws IOException {
+    Publication.text(root.resolve(name), text);
+    return root.resolve(name);
+  }
+
+  Started start(List<String> command) throws IOException {
+    Path out = Files.createTempFile(root.resolve("steer"), "out", null);
+    Path err = Files.createTempFile(root.resolve("steer"), "err", null);
+    var builder =
+        new ProcessBuilder(Stream.concat(prefix.stream(), command.stream()).toList())
+            .directory(root.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    return new Started(
+        builder
+            .redirectInput(new File("/dev/null"))
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start(),
+        out,
+        err);
+  }
+
+  String shell(String script, String... arguments) throws Exception {
+    return start(
+            Stream.concat(Stream.of("bash", "-ec", script, "bash"), Arrays.stream(arguments))
+                .toList())
+        .finish()
+        .expect(0)
+        .out();
+  }
+
+  List<String> command(String... arguments) {
+    return Stream.concat(
+            Stream.of(
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-jar",
+                jar.toString()),
+            Arrays.stream(arguments))
+        .toList();
+  }
+
+  Started startReprise(String... arguments) throws IOException {
+    return start(command(arguments));
+  }
+
+  Outcome reprise(int expectedCode, String... arguments) throws Exception {
+    return startReprise(arguments).finish().expect(expectedCode);
+  }
+
+  /** Replaces the program by a rename, as a linker does. */
+  void compile(String compiler, String name, String... options) throws Exception {
+    shell(
+        "\"$1\" -g \"$2\" -o new -pthread \"${@:4}\" && mv new \"$3\"",
+        Stream.concat(
+                Stream.of(
+                    compiler, RESOURCES.resolve(name).toString(), name.replaceAll("\\..*", "")),
+                Arrays.stream(options))
+            .toArray(String[]::new));
+  }
+
+  JsonNode json(String file) throws IOException {
+    return new ObjectMapper().readTree(root.resolve(file).toFile());
+  }
+
+  JsonNode status(String directory) throws Exception {
+    return new ObjectMapper().readTree(startReprise("status", directory, "--json").finish().out());
+  }
+
+  /** The live processes that were started from this workspace, however they have detached. */
+  List<ProcessHandle> processes() {
+    String mark = "\0STEER=" + environment.get("STEER") + "\0";
+    return ProcessHandle.allProcesses()
+        .filter(process -> ("\0" + procFile(process, "environ")).contains(mark))
+        .toList();
+  }
+
+  static String procFile(ProcessHandle process, String name) {
+    try {
+      return new String(Files.readAllBytes(Path.of("/proc/" + process.pid(), name)), UTF_8);
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  static void await(String what, Callable<Boolean> condition) throws Exception {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!condition.call()) {
+      assertThat(Instant.now()).as("waiting until " + what).isBefore(deadline);
+      Thread.sleep(20);
+    }
+  }
+
+  void killEverything() {
+    for (List<ProcessHandle> left = processes(); !left.isEmpty(); left = processes()) {
+      left.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  @Override
+  public void close() {
+    killEverything();
+  }
+}

@@ -1,0 +1,70 @@
+// An MPI program that tests steer through files in $STEER, by its run number (the first argument):
+//   hold-N  wait while it exists    fail-N  exit with 7    hang-N  leave a daemon and never end
+// It adds its run number to $STEER/ledger, and saves its other arguments, $VALUE and stdin.
+// With $RACES set, the other ranks race that many times to rank 0.
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifndef VARIANT
+#define VARIANT 1
+#endif
+
+static const char *steering_file(const char *name, const char *run) {
+  static char path[4096];
+  snprintf(path, sizeof path, "%s/%s%s", getenv("STEER"), name, run);
+  return path;
+}
+
+static int is_told(const char *order, const char *run) {
+  return access(steering_file(order, run), F_OK) == 0;
+}
+
+static void append(const char *path, const char *text, char end) {
+  FILE *file = fopen(path, "a");
+  if (!file || fprintf(file, "%s%c", text, end) < 0 || fclose(file)) exit(9);
+}
+
+static void obey(int argc, char **argv) {
+  const char *run = argv[1];
+  append(steering_file("ledger", ""), run, '\n');
+  while (is_told("hold-", run)) usleep(20000);
+  if (is_told("fail-", run)) {
+    fprintf(stderr, "the solver diverged\n");
+    exit(7);
+  }
+  if (is_told("hang-", run)) {
+    fprintf(stderr, "waiting for ever\n");
+    if (fork() == 0) setsid();
+    for (;;) pause();
+  }
+  for (int i = 2; i < argc; i++) {
+    append("arguments", argv[i], '\0');
+    if (!strncmp(argv[i], "log=", 4)) append(argv[i] + 4, run, '\n');
+  }
+  if (getenv("VALUE")) append("value", getenv("VALUE"), '\0');
+  for (int c; (c = getchar()) != EOF;) putchar(c);
+  printf("variant %d\n", VARIANT);
+}
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  int rank, size, token = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  if (rank == 0) obey(argc, argv);
+  if (getenv("SLURMD_NODENAME")) printf("rank %d on %s\n", rank, getenv("SLURMD_NODENAME"));
+
+  MPI_Barrier(MPI_COMM_WORLD);
+  for (int races = getenv("RACES") ? atoi(getenv("RACES")) : 1; races > 0; races--) {
+    if (rank > 0) MPI_Send(&token, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    for (int from = 1; rank == 0 && from < size; from++) {
+      MPI_Recv(&token, 1, MPI_INT, getenv("RACES") ? MPI_ANY_SOURCE : from, 0, MPI_COMM_WORLD,
+               MPI_STATUS_IGNORE);
+    }
+  }
+  MPI_Barrier(MPI_COMM_WORLD);
+  return MPI_Finalize();
+}
