@@ -63,6 +63,7 @@
           </execution>
         </executions>
         <configuration>
+          <forkCount>2</forkCount>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>

@@ -92,6 +92,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <!-- Much of these tests' time is spent waiting for a scheduler. -->
+          <forkCount>2</forkCount>
           <!-- The tests name files in UTF-8, whatever the locale that Maven was started in. -->
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>

@@ -16,6 +16,11 @@ import reprise.toolchain.Toolchains;
 
 /** What run, resume and watch share once they know what to complete. */
 final class Launching {
+  @FunctionalInterface
+  private interface Dispatch {
+    void submit(Intent intent) throws IOException;
+  }
+
   private final ResultsDirectory directory;
   private final Observer observer = new ProgressDisplay();
   private final Dispatcher dispatcher;
@@ -25,13 +30,20 @@ final class Launching {
     dispatcher = new Dispatcher(directory, Main.tools(), toolchains, observer);
   }
 
-  int launch(Intent intent, LaunchOptions options) throws IOException {
+  int start(Intent intent, LaunchOptions options) throws IOException {
+    return launch(intent, options, dispatcher::start);
+  }
+
+  int resume(Intent intent, LaunchOptions options) throws IOException {
+    return launch(intent, options, dispatcher::resume);
+  }
+
+  private int launch(Intent intent, LaunchOptions options, Dispatch dispatch) throws IOException {
     String scheduler = intent.site().scheduler();
     boolean waits = options.wait || scheduler.equals(Schedulers.LOCAL);
     Interruption.arm(directory, scheduler);
     try {
-      dispatcher.dispatch(
-          options.retryFailed ? Dispatcher.retryingFailed(directory, intent) : intent);
+      dispatch.submit(options.retryFailed ? Dispatcher.retryingFailed(directory, intent) : intent);
     } catch (SchedulerException e) {
       if (e.kind() == SchedulerException.Kind.REFUSED) {
         throw e;
@@ -39,8 +51,7 @@ final class Launching {
       observer.notice(String.valueOf(e.getMessage()));
       // A watcher submits the rest later, but only of a launch that was recorded.
       Optional<LaunchFolder> latest = directory.latestLaunch();
-      boolean isRecorded =
-          latest.isPresent() && latest.get().intent().cells().equals(intent.cells());
+      boolean isRecorded = latest.isPresent() && latest.get().intent().hasGoalOf(intent);
       if (!waits || !isRecorded) {
         observer.notice(
             "Not everything was submitted. Later, "

@@ -28,6 +28,6 @@ final class ResumeCommand implements Callable<Integer> {
             where.file,
             where.scheduler,
             toolchains);
-    return new Launching(directory, toolchains).launch(intent, options);
+    return new Launching(directory, toolchains).resume(intent, options);
   }
 }

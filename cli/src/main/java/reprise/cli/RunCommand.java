@@ -24,6 +24,6 @@ final class RunCommand implements Callable<Integer> {
         .check(planned.plan().intent());
     ResultsDirectory directory = planned.directory().create();
     planned.plan().install(directory);
-    return new Launching(directory, planned.toolchains()).launch(planned.plan().intent(), options);
+    return new Launching(directory, planned.toolchains()).start(planned.plan().intent(), options);
   }
 }

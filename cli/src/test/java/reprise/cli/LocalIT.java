@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reprise.process.Shell;
 import reprise.storage.Bundled;
 import reprise.storage.Folders;
 import reprise.store.LogTail;
@@ -196,5 +197,43 @@ class LocalIT extends SchedulerContract {
     assertThat(workspace.reprise(0, "logs", "out").out()).contains("from the template of reprise-");
     assertThat(study.path("report.html")).hasContent("Our page: No two runs differ.");
     assertThat(workspace.root.resolve("node scratch")).isEmptyDirectory();
+  }
+
+  @Test
+  void aLauncherThatTripsOnceIsTriedAgain() throws Exception {
+    site(
+        "launcher: [bash, -c, 'mkdir \"$STEER/tripped\" && exit 1; exec mpirun --oversubscribe"
+            + " \"$@\"', flaky, -n, '${processes}']");
+    var study = new Study(workspace, 2);
+
+    study.run(0);
+
+    study.assertEachRanOnce(2);
+  }
+
+  @Test
+  void aTerminalGetsABarAndAPipeGetsLines() throws Exception {
+    Prerequisites.programs("script");
+    var study = new Study(workspace, 1);
+    workspace.environment.put("TERM", "xterm");
+    study.tell("hold", 1);
+    Workspace.Started onTerminal =
+        workspace.start(
+            List.of(
+                "script",
+                "-qefc",
+                Shell.quoteAll(workspace.command(study.runArguments())),
+                "/dev/null"));
+    Workspace.await(
+        "the bar is drawn",
+        () ->
+            Files.readString(onTerminal.out())
+                .contains("trace [------------------------------] 0/1"));
+    Workspace.Started onPipe = workspace.startReprise("watch", "out");
+    Workspace.await("a line is written", () -> onPipe.errSoFar().contains("trace 0/1\n"));
+    study.release("hold", 1);
+
+    onTerminal.finish().expect(0);
+    assertThat(onPipe.finish().expect(0).err()).doesNotContain("\r", "[");
   }
 }

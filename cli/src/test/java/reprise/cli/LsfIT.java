@@ -1,12 +1,16 @@
 package reprise.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Against executables that stand in for LSF's, since IBM LSF cannot be installed. */
 class LsfIT extends ClusterContract {
@@ -14,7 +18,7 @@ class LsfIT extends ClusterContract {
   void standInForLsf() throws IOException {
     Path programs = Files.createDirectories(workspace.root.resolve("lsf/bin"));
     for (String name : List.of("bsub", "bjobs", "bkill")) {
-      Files.createSymbolicLink(programs.resolve(name), Workspace.RESOURCES.resolve("fake-lsf"));
+      Files.copy(Workspace.RESOURCES.resolve("fake-lsf"), programs.resolve(name));
     }
     String state = programs.getParent().toString();
     workspace.environment.putAll(
@@ -92,5 +96,20 @@ class LsfIT extends ClusterContract {
   @Override
   String timeLimitDirective(int minutes) {
     return "#BSUB -W " + minutes + "\n";
+  }
+
+  @Test
+  void aWatcherGivesMoreMemoryAfterAJobIsKilledAtItsLimit() throws Exception {
+    site("memory: 1GiB");
+    var driver = new AtomicReference<Workspace.Started>();
+    Study study = midway(driver::set);
+
+    workspace.shell("bkill --memory-limit $(<out/jobs/0001/trace-1.id)");
+    Workspace.await("the rest is resubmitted", () -> Files.exists(study.path("jobs/0002")));
+    study.release("hold", 3);
+
+    assertThat(driver.get().finish().expect(0).err()).contains("killed at its memory limit");
+    assertThat(study.path("jobs/0002/trace-1.sh")).content().contains("#BSUB -M 2048MB");
+    study.assertComplete(4);
   }
 }

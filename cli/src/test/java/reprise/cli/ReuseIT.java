@@ -7,7 +7,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import reprise.job.Tools;
+import reprise.launch.Dispatcher;
+import reprise.launch.Observer;
+import reprise.manifest.Intent;
 import reprise.storage.Folders;
+import reprise.store.ResultsDirectory;
+import reprise.toolchain.Toolchains;
 
 /** What is run again, and what is not, when something changes. */
 class ReuseIT extends WorkspaceTest {
@@ -159,5 +165,20 @@ class ReuseIT extends WorkspaceTest {
     assertThat(workspace.reprise(2, "clean", "out").err()).contains("not a results directory");
     assertThat(Folders.names(study.path(""))).containsExactly("report.html");
     assertThat(theirs).hasContent("theirs");
+  }
+
+  @Test
+  void aLateResumeGivesWayToAChangedCampaign() throws Exception {
+    var study = new Study(workspace, 1);
+    study.run(0);
+    ResultsDirectory directory = ResultsDirectory.open(study.path(""));
+    Intent outdated = directory.launch(1).intent();
+    study.run(0, "--set", "runs=2");
+
+    new Dispatcher(
+            directory, new Tools(Workspace.JAR), new Toolchains(notice -> {}), Observer.SILENT)
+        .resume(outdated);
+
+    assertThat(directory.launches()).hasSize(2);
   }
 }

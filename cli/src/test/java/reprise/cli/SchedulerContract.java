@@ -188,8 +188,10 @@ abstract class SchedulerContract extends WorkspaceTest {
             .replace(
                 "\"${run}\"]", "\"${run}\", " + mapper.writeValueAsString(words).substring(1)));
     study.directory = awkwardDirectory();
+    String source = "source \"$(touch injected)\" 'x' 5% #1\nb=c";
+    workspace.shell("mkdir \"$1\" && mv study.yaml steered my*.txt \"$1\"", source);
 
-    study.run(0, "--wait");
+    workspace.reprise(0, "run", source + "/study.yaml", "-o", study.directory, "--wait");
 
     study.assertEachRanOnce(2);
     assertThat(Files.readString(study.runFile(2, "work/arguments")))

@@ -26,7 +26,7 @@ final class Workspace implements AutoCloseable {
   static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
   static final Path RESOURCES = PROJECT.resolve("cli/src/test/resources");
   static final Path JAR = PROJECT.resolve("cli/target/reprise.jar");
-  private static final Duration PATIENCE = Duration.ofMinutes(4);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   record Outcome(int code, String out, String err) {
     Outcome expect(int expected) {

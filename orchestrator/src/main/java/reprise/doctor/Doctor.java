@@ -111,7 +111,7 @@ public final class Doctor {
           Plan plan = Planner.plan(campaign, site, directory, toolchains);
           plan.install(directory);
           try {
-            new Dispatcher(directory, tools, toolchains, Observer.SILENT).dispatch(plan.intent());
+            new Dispatcher(directory, tools, toolchains, Observer.SILENT).start(plan.intent());
             awaitJobs(directory, patience);
           } catch (IOException e) {
             Cancellation.cancel(directory);

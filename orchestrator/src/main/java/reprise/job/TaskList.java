@@ -33,6 +33,7 @@ final class TaskList {
     text.append("\ncell_").append(cell.fingerprint()).append("() {\n");
     set("cell_id", Shell.quote(cell.id()));
     set("cell_folder", inRoot(ResultsDirectory.CELLS + "/" + cell.fingerprint()));
+    set("planned_runs", String.valueOf(cell.runs()));
     set("processes", String.valueOf(cell.shape().processes()));
     set("timeout_ms", String.valueOf(recipe.timeoutMillis()));
     set("inputs", Shell.quote(recipe.inputs()));

@@ -76,7 +76,17 @@ public final class Dispatcher {
         .write(firstRuns, intent.cells().size() + 1);
   }
 
-  public void dispatch(Intent intent) throws IOException {
+  /** Makes the intent the directory's latest. */
+  public void start(Intent intent) throws IOException {
+    dispatch(intent, true);
+  }
+
+  /** Goes on with a launched intent, unless somebody has launched another meanwhile. */
+  public void resume(Intent intent) throws IOException {
+    dispatch(intent, false);
+  }
+
+  private void dispatch(Intent intent, boolean supersedes) throws IOException {
     Site site = intent.site();
     var scheduler =
         new PatientScheduler(
@@ -88,7 +98,12 @@ public final class Dispatcher {
     int refusals = 0;
     while (true) {
       try {
-        if (attempt.launch()) {
+        Optional<LaunchFolder> latest = settledLatestLaunch(directory);
+        if (!supersedes && !latest.orElseThrow().intent().hasGoalOf(intent)) {
+          observer.notice("A changed campaign was launched meanwhile, and takes over.");
+          return;
+        }
+        if (attempt.launchAfter(latest)) {
           return;
         }
       } catch (SchedulerException e) {
@@ -149,8 +164,7 @@ public final class Dispatcher {
     }
 
     /** Returns false if another launch came in between, so that all must be looked at again. */
-    boolean launch() throws IOException {
-      Optional<LaunchFolder> latest = settledLatestLaunch(directory);
+    boolean launchAfter(Optional<LaunchFolder> latest) throws IOException {
       int number = latest.map(LaunchFolder::number).orElse(0) + 1;
       // Jobs are asked for before runs are listed, so a run that finishes in between is in one or
       // both.

@@ -56,6 +56,9 @@ public final class Supervisor {
     if (outage != null && outage.kind() == SchedulerException.Kind.REFUSED) {
       throw outage;
     }
+    if (directory.latestLaunch().orElseThrow().number() > latest.number()) {
+      return Poller.Finding.CHANGED;
+    }
     if (outage == null && survey.alive().isEmpty()) {
       return afterLaunch(latest, survey);
     }
@@ -129,7 +132,7 @@ public final class Supervisor {
       observer.notice("Where the site file gives that limit, it is doubled.");
     }
     try {
-      dispatcher.dispatch(latest.intent().with(aftermath.allowance()));
+      dispatcher.resume(latest.intent().with(aftermath.allowance()));
     } catch (SchedulerException e) {
       if (e.kind() == SchedulerException.Kind.REFUSED) {
         throw e;

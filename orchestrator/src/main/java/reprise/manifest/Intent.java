@@ -57,4 +57,9 @@ public record Intent(
         cell.levels().isEmpty() ? Slicing.AUTO : Slicing.BARRIERS,
         cell.levels());
   }
+
+  /** Whether the other asks for the same results, wherever and however it runs. */
+  public boolean hasGoalOf(Intent other) {
+    return name.equals(other.name) && kernels.equals(other.kernels) && cells.equals(other.cells);
+  }
 }

@@ -138,7 +138,7 @@ public final class AnalysisTask {
       return Optional.of(new ComparedRun(run, graph.execution(), file));
     } catch (DamagedFileException e) {
       tell(e.getMessage() + ". The run has to be traced again.");
-      cell.setAside(run);
+      cell.setAside(cell.run(run));
       return Optional.empty();
     }
   }

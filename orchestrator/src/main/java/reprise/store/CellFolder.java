@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import reprise.results.Failure;
 import reprise.storage.Folders;
 
@@ -69,7 +71,7 @@ public record CellFolder(Path path) {
                     Integer.parseInt(name.group(2)),
                     failed.resolve(name.group())))
         .filter(attempt -> attempt.run() <= planned)
-        .toList();
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   public Path comparisons() {
@@ -77,12 +79,12 @@ public record CellFolder(Path path) {
   }
 
   /** Frees a damaged run's place, so that it is traced again. */
-  public void setAside(int run) throws IOException {
+  public void setAside(Path run) throws IOException {
     try {
       Files.move(
-          run(run),
+          run,
           Files.createDirectories(path.resolve("damaged"))
-              .resolve(run(run).getFileName() + "." + UUID.randomUUID()));
+              .resolve(run.getFileName() + "." + UUID.randomUUID()));
     } catch (NoSuchFileException e) {
       // Another process has done it.
     }

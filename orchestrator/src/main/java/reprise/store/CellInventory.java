@@ -24,7 +24,7 @@ public record CellInventory(
   public record Run(int number, RunRecord record, long graphBytes) {}
 
   /** A run that must be traced again, and why. */
-  public record Damage(int run, String message) {}
+  public record Damage(int run, Path folder, String message) {}
 
   public static CellInventory read(ResultsDirectory directory, Intent intent, PlannedCell cell)
       throws IOException {
@@ -35,8 +35,17 @@ public record CellInventory(
       try {
         runs.add(readRun(progress.folder(), number));
       } catch (DamagedFileException e) {
-        damage.add(new Damage(number, String.valueOf(e.getMessage())));
+        damage.add(
+            new Damage(number, progress.folder().run(number), String.valueOf(e.getMessage())));
         progress.finished().clear(number);
+      }
+    }
+    for (CellFolder.FailedAttempt attempt : List.copyOf(progress.attempts())) {
+      try {
+        attempt.record();
+      } catch (DamagedFileException e) {
+        damage.add(new Damage(attempt.run(), attempt.folder(), String.valueOf(e.getMessage())));
+        progress.attempts().remove(attempt);
       }
     }
     ComparisonSettings settings = intent.comparisonOf(cell);
@@ -89,9 +98,10 @@ public record CellInventory(
   public void setDamageAside() throws IOException {
     for (Damage run : damage) {
       try {
+        RunRecord.read(run.folder());
         readRun(progress.folder(), run.run());
       } catch (DamagedFileException e) {
-        progress.folder().setAside(run.run());
+        progress.folder().setAside(run.folder());
       }
     }
   }

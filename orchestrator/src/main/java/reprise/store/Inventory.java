@@ -36,6 +36,7 @@ public record Inventory(ResultsDirectory directory, Intent intent, List<CellInve
       shown.add(Json.text(cell.cell().subject()));
       shown.add(directory.root().relativize(cell.comparison()));
       shown.add(cell.progress().stoppedEarly());
+      shown.add(cell.progress().attempts().isEmpty() ? 0 : cell.cell().recipe().timeoutMillis());
       cell.progress().attempts().forEach(attempt -> shown.add(attempt.folder().getFileName()));
     }
     return directory.resolve(ResultsDirectory.REPORTS).resolve(Fingerprint.ofAll(shown));

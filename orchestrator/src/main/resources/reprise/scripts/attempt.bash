@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # The runner's parts share their variables.
 # One attempt at a run: starts it in a folder of its own, and publishes that by one rename.
 
-readonly SECONDS_FROM_TERM_TO_KILL=5
+readonly SECONDS_FROM_TERM_TO_KILL=5 TRIES_TO_START=3
 
 # Every process of a run inherits this, which finds those that leave their process group.
 job_token=${HOSTNAME%%.*}-$$-$RANDOM$RANDOM
@@ -45,6 +45,7 @@ cannot_write() {
 # program's arguments.
 print_rank_script() {
   local library=$root/$tracer
+  printf ': >>%q\n' "$attempt/rank-started"
   printf 'cd %q || exit\n' "$attempt/work"
   ((${#run_environment[@]} == 0)) || printf 'export %q\n' "${run_environment[@]}"
   if [[ $library == *[[:space:]:]* ]]; then
@@ -105,10 +106,10 @@ publish_attempt() {
   if [[ $outcome == finished ]]; then
     (cd "$attempt/traces" && exec cat -- * >../trace.bin) &&
       trace_bytes=$(stat -c %s -- "$attempt/trace.bin") &&
-      rm -r -- "$attempt/traces" "$attempt/rank.sh" || return
+      rm -r -- "$attempt"/{traces,rank.sh,rank-started} || return
   else
     printf -v target '%s/failed/%s.launch-%04d' "$cell_folder" "$run_name" "$launch"
-    mkdir -p -- "$cell_folder/failed" && rm -- "$attempt/rank.sh" || return
+    mkdir -p -- "$cell_folder/failed" && rm -f -- "$attempt"/{rank.sh,rank-started} || return
   fi
   print_record >"$attempt/run.txt" || return
   if mv -T -- "$attempt" "$target" 2>/dev/null; then
@@ -120,24 +121,32 @@ publish_attempt() {
   fi
 }
 
-# Fails if the cell cannot go on.
-attempt_run() {
+run_once() {
   local limit input=/dev/null
-  # Distinct for all runs, and below 900,000,000 as LAMMPS demands.
-  seed=$((run * 387420489 % 899999963))
-  describe_run
   printf -v limit '%d.%03d' $((timeout_ms / 1000)) $((timeout_ms % 1000))
   [[ -z $stdin ]] || input=$root/$stdin
   prepare_attempt || cannot_write
-
   note_memory_kills
   read_clock
   started_us=$now_us
   launch "$limit" "$input" "${container[@]}" bash -p "$attempt/rank.sh" \
     >"$attempt/stdout.log" 2>"$attempt/stderr.log" || cannot_write
   elapsed_us=$((now_us - started_us))
-
   judge_outcome
+}
+
+# Fails if the cell cannot go on.
+attempt_run() {
+  local try
+  # Distinct for all runs, and below 900,000,000 as LAMMPS demands.
+  seed=$((run * 387420489 % 899999963))
+  describe_run
+  # Launchers that start side by side on a node can trip over each other's temporary files.
+  for ((try = 0; try < TRIES_TO_START; try++)); do
+    discard_attempt
+    run_once
+    [[ $outcome == unstarted ]] || break
+  done
   [[ $outcome == finished ]] || stop_unless_program_failed
   if ! program_stayed || ! outside_files_behaved; then
     discard_attempt

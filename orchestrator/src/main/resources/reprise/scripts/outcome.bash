@@ -8,6 +8,8 @@ judge_outcome() {
   local closed=("$attempt"/traces/rank-*-of-"$processes".*.closed)
   if ((exit_code == 124 || exit_code == 137)) && ((0 < timeout_ms && timeout_ms * 1000 <= elapsed_us)); then
     outcome=timeout
+  elif [[ ! -e $attempt/rank-started ]]; then
+    outcome=unstarted
   elif ((exit_code != 0)); then
     outcome="exit"
   elif ((${#all[@]} == 0)); then
@@ -46,9 +48,13 @@ ran_out_of_memory() {
     grep -qE 'slurmstepd.*oom.kill' "$attempt/stderr.log"
 }
 
-# A lost node or a wrong option makes the launcher fail whatever it is asked to start.
+# After a lost node, or with a wrong option, the launcher fails whatever it is asked to start.
 launcher_is_broken() {
   local exit_code now_us
+  if [[ $outcome == unstarted ]]; then
+    launcher_said=$(tail -n 12 -- "$attempt/stderr.log")
+    return 0
+  fi
   ((${#launcher[@]} > 0)) || return
   launch 60 /dev/null "${container[@]}" true >"$attempt/probe.log" 2>&1
   launcher_said=$(tail -n 12 -- "$attempt/probe.log")
