@@ -3,6 +3,7 @@ package reprise.storage;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 
@@ -24,7 +25,7 @@ public final class FileErrors {
     if (error instanceof AccessDeniedException) {
       return "permission denied";
     }
-    if (error instanceof java.nio.file.FileSystemLoopException) {
+    if (error instanceof FileSystemLoopException) {
       return "a link leads back to its own folder";
     }
     return error instanceof NotDirectoryException || error instanceof FileAlreadyExistsException

@@ -1,6 +1,7 @@
 package reprise.cli;
 
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -61,6 +62,11 @@ public final class Main {
 
   /** Only a fault of Reprise's own ends in a stack trace. */
   private static int explain(Exception error) throws Exception {
+    if (error instanceof InvalidPathException path) {
+      Terminal.say(
+          "'" + path.getInput() + "' cannot be a file name in this locale; set LC_ALL=C.UTF-8");
+      return ExitCode.BAD_INPUT;
+    }
     if (!(error instanceof IOException || error instanceof BadInputException)) {
       throw error;
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -205,5 +206,23 @@ abstract class ClusterContract extends SchedulerContract {
     assertThat(workspace.status("out").get("state").asText()).isEqualTo("incomplete");
     study.resume(0);
     study.assertComplete(4);
+  }
+
+  @Test
+  void aDriverKilledWhileItSubmitsIsResumed() throws Exception {
+    var study = new Study(workspace, 2);
+    var random = new Random(12);
+    for (String sign : List.of("jobs/0001", "jobs/0002")) {
+      Process driver = study.start().process();
+      Workspace.await("it submits", () -> Files.exists(study.path(sign)) || !driver.isAlive());
+      Thread.sleep(random.nextInt(60));
+      List<ProcessHandle> children = driver.children().toList();
+      driver.destroyForcibly().waitFor();
+      children.forEach(ProcessHandle::destroyForcibly);
+      study.noteFinished();
+    }
+    study.resume(0);
+
+    study.assertComplete(2);
   }
 }

@@ -2,6 +2,7 @@ package reprise.campaign;
 
 import static java.util.Objects.requireNonNull;
 
+import java.text.Normalizer;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
@@ -33,7 +34,11 @@ public final class CellIds {
   }
 
   public static String safe(String name) {
-    String plain = name.replaceAll("[^\\p{L}\\p{M}\\p{N}._-]+", "_").replaceFirst("^[.-]+|^$", "_");
+    // Some editors save é as e and an accent.
+    String plain =
+        Normalizer.normalize(name, Normalizer.Form.NFC)
+            .replaceAll("[^\\p{L}\\p{M}\\p{N}._-]+", "_")
+            .replaceFirst("^[.-]+|^$", "_");
     return plain.codePointCount(0, plain.length()) > LONGEST + DIGEST_LENGTH + 1
         ? withDigest(plain, name)
         : plain;

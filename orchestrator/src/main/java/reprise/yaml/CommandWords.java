@@ -52,6 +52,9 @@ final class CommandWords {
 
   private static void refuseShellSyntax(String line, int at, char quote) {
     char c = line.charAt(at);
+    if (quote == 0 && Character.isSpaceChar(c)) {
+      throw new BadInputException("there is a no-break space here; type a plain one, or quote it");
+    }
     if (quote == 0 && SHELL_OPERATORS.indexOf(c) >= 0) {
       String advice =
           switch (c) {

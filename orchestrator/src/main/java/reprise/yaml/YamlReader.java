@@ -3,9 +3,7 @@ package reprise.yaml;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
-import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +12,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
@@ -41,6 +41,8 @@ public final class YamlReader {
   private static final int MOST_NESTING = 30;
   private static final int MOST_VALUES = 200_000;
 
+  private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*+([\\w.]++: *+)?\\xA0");
+
   private final IntFunction<Place> placeOfLine;
   private final Problems problems;
   private int values;
@@ -67,8 +69,14 @@ public final class YamlReader {
 
   /** An empty file is an empty mapping. */
   public static Value read(Path file, byte[] content, Problems problems) {
+    var text = new StringWriter();
+    try (var in = new UnicodeReader(new ByteArrayInputStream(content))) {
+      in.transferTo(text);
+    } catch (IOException e) {
+      throw new BadInputException(file + " is not UTF-8 text; save it as UTF-8");
+    }
     return new YamlReader(line -> new Place(file.toString(), line + 1), problems)
-        .read(new UnicodeReader(new ByteArrayInputStream(content)));
+        .read(text.toString());
   }
 
   /** An option's value is YAML only if it opens a list or a mapping, and else stays as typed. */
@@ -76,10 +84,16 @@ public final class YamlReader {
     if (!text.startsWith("[") && !text.startsWith("{")) {
       return new Value.Scalar(text, false, option);
     }
-    return new YamlReader(line -> option, problems).read(new StringReader(text));
+    return new YamlReader(line -> option, problems).read(text);
   }
 
-  private Value read(Reader text) {
+  private Value read(String text) {
+    Matcher pasted = NO_BREAK_SPACE.matcher(text);
+    if (pasted.find()) {
+      throw fatal(
+          (int) text.substring(0, pasted.end()).lines().count() - 1,
+          "there is a no-break space here, as in text copied from a web page; type a plain one");
+    }
     var options = new LoaderOptions();
     options.setNestingDepthLimit(MOST_NESTING);
     options.setMaxAliasesForCollections(MOST_VALUES);
@@ -98,10 +112,7 @@ public final class YamlReader {
                   " holds the character U+%04X, which YAML forbids; save it as plain UTF-8 text",
                   e.getCodePoint()));
     } catch (YAMLException e) {
-      if (e.getCause() instanceof CharacterCodingException) {
-        throw new BadInputException(
-            placeOfLine.apply(0).origin() + " is not UTF-8 text; save it as UTF-8");
-      }
+
       throw fatal(stream.getLine(), String.valueOf(e.getMessage()));
     }
   }
@@ -110,6 +121,9 @@ public final class YamlReader {
     String problem = e.getProblem();
     if (problem.contains("(TAB)")) {
       return "there is a tab here; YAML needs spaces";
+    }
+    if (problem.contains("character '`'")) {
+      return "there is a backtick here; leave out Markdown's ``` lines, or quote the value";
     }
     if (problem.contains("but got {")) {
       return "inside [ ] or { }, a word with ${...} needs quotes, as in \"${steps}\"";

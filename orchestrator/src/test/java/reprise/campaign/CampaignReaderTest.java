@@ -154,7 +154,7 @@ class CampaignReaderTest {
             + "experiments:\r\n"
             + "- &base {name: race, pattern: Message-Race, processes: \"16\", message_size: 4KiB,"
             + " timeout: 01:30:00}\r\n"
-            + "- {<<: *base, name: größe}\r\n";
+            + "- {<<: *base, name: gro\u0308ße}\r\n";
     Campaign clean = read(RACE + "    processes: 16\n    message_size: 4096\n    timeout: 90m\n");
 
     assertThat(read(typed).cells())
@@ -254,6 +254,11 @@ class CampaignReaderTest {
             RACE + "    processes: {from: 2, to: 9000}\n    iterations: {from: 1, to: 9000}\n",
             "2: the matrix exceeds the limit of 10000 cells"),
         Arguments.of("a: &a [*a]\n", "1: with its aliases expanded, the file exceeds the limit"),
+        Arguments.of(RACE + "    runs:\u00a02\n", "4: there is a no-break space here"),
+        Arguments.of("```yaml\n" + RACE, "1: there is a backtick here"),
+        Arguments.of(
+            MELT.replace("[lmp, '${steps}']", "lmp -in\u00a0x"),
+            "3: command: there is a no-break space here"),
         Arguments.of("", "1: the campaign needs 'experiments'"));
   }
 
