@@ -1,12 +1,10 @@
 # shellcheck shell=bash
 # Finds what is missing and installs it: with apt as root or through sudo, else from conda-forge
-# into .deps/, else it names the packages. Sourced from the root of the checkout.
+# into a folder of the user's, else it names the packages. Sourced from the root of the checkout.
 
 missing=() apt_packages=() conda_packages=() conda_lacks=()
 
-use_own_packages() {
-  [[ ! -d .deps/bin ]] || export PATH=$PWD/.deps/bin:$PATH
-}
+source scripts/own-packages.bash
 
 # usage: want COMMAND_OR_FILE "APT PACKAGES" "CONDA PACKAGES"
 # With no conda packages, the thing is optional where apt cannot be used: its tests are skipped.
@@ -26,8 +24,8 @@ want() {
 want_for_campaigns() {
   want javac default-jdk-headless "openjdk=17"
   want mvn maven maven
-  want mpicc "gcc libc6-dev libopenmpi-dev" "openmpi c-compiler"
-  want mpirun openmpi-bin openmpi
+  want mpicc "gcc libc6-dev libopenmpi-dev openmpi-bin" "openmpi c-compiler"
+  [[ ${missing[*]} == *mpicc ]] || want mpirun openmpi-bin openmpi
 }
 
 can_use_apt() {
@@ -48,9 +46,9 @@ install_with_apt() {
 
 install_with_conda() {
   local verb=create
-  [[ ! -d .deps/conda-meta ]] || verb=install
-  echo "Installing from conda-forge into .deps: ${conda_packages[*]}"
-  "$1" "$verb" --yes --quiet --prefix "$PWD/.deps" --override-channels --channel conda-forge \
+  [[ ! -d $own_packages/conda-meta ]] || verb=install
+  echo "Installing from conda-forge into $own_packages: ${conda_packages[*]}"
+  "$1" "$verb" --yes --quiet --prefix "$own_packages" --override-channels --channel conda-forge \
     "${conda_packages[@]}" >/dev/null
   use_own_packages
 }
@@ -74,5 +72,3 @@ install_missing() {
   fi
   ((${#conda_lacks[@]} == 0)) || echo "Only apt provides these, so their tests are skipped: ${conda_lacks[*]}"
 } >&2
-
-use_own_packages
