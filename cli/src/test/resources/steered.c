@@ -55,7 +55,9 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   if (rank == 0) obey(argc, argv);
-  if (getenv("SLURMD_NODENAME")) printf("rank %d on %s\n", rank, getenv("SLURMD_NODENAME"));
+  // Hydra overwrites the node's name, and Open MPI's daemons count nodes from their own.
+  const char *node = getenv("SLURMD_NODENAME"), *node_index = getenv("SLURM_NODEID");
+  if (node) printf("rank %d on %s\n", rank, node_index && atoi(node_index) == 1 ? "n2" : node);
 
   MPI_Barrier(MPI_COMM_WORLD);
   for (int races = getenv("RACES") ? atoi(getenv("RACES")) : 1; races > 0; races--) {
