@@ -1,18 +1,23 @@
-// An MPI call in progress, and the operations that it adds to the trace.
-//
-// A wrapper is: BEGIN_CALL, the PMPI call, `if (call_returned(...))` its operations, call_end.
+// An MPI call in progress, and the records that it adds to the trace.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "sites.h"
 
-#include "format.h"
+// What a thread is doing. Attribute callbacks are the program's code, and their calls are traced.
+typedef enum { OUTSIDE_MPI, INSIDE_MPI, MAY_CALL_BACK } nesting;
 
+// How a wrapper was reached.
 typedef struct {
   const char *function;
-  void *caller;
+  void *caller, *stack;
+  bool through_pmpi;
+} entry;
+
+typedef struct {
+  stream *stream;
+  site *site;
+  nesting outer;
   uint64_t start, end;
-  bool traced;
   bool written;
 } call;
 
@@ -21,24 +26,13 @@ typedef struct {
   int64_t communicator, peer, tag, bytes;
 } envelope;
 
-#define BEGIN_CALL() call_begin(__func__, __builtin_return_address(0))
-
 uint64_t monotonic_ns(void);
 
-// Tracing runs between these two. With `any_thread`, the program serialises its MPI calls itself.
-void calls_start(const call *init, bool any_thread);
-void calls_stop(void);
+// Returns the previous value.
+nesting set_nesting(nesting now);
 
-// How many calls this thread has begun.
-uint64_t calls_begun(void);
-
-// Whether this thread may use the tracer's tables now.
-bool calls_are_traced_here(void);
-
-call call_begin(const char *function, void *caller);
-
-// For calls that run the program's attribute callbacks, whose own MPI calls belong in the trace.
-void call_allow_nesting(const call *c);
+// Returns false for a call that is not the program's or not traced; nothing more is done with it.
+bool call_begin(call *c, const entry *e);
 
 // Returns whether the call's operations are to be recorded.
 bool call_returned(call *c, int result);
@@ -49,9 +43,11 @@ int call_end(call *c, int result);
 // For OP_CALL, OP_INIT and OP_FINALIZE.
 void record_plain(call *c, enum operation op);
 
-// For OP_SEND, OP_POST, OP_PROBE, OP_FOUND and OP_COLLECTIVE.
-void record_envelope(call *c, enum operation op, envelope e);
-void record_received(call *c, int64_t posts_since, envelope e);
+// Returns the record's number. `post` is that of the post which an OP_RECEIVED completes.
+int64_t record_envelope(call *c, enum operation op, envelope e, int64_t post);
 
-// Returns `succeeded`. A failed poll is only counted at its site, since programs make millions.
+// Only counts the call at its site.
+void call_fold(call *c, enum fold reason);
+
+// Returns `succeeded`. A failed poll is folded, since programs make millions.
 bool poll_succeeded(call *c, bool succeeded);

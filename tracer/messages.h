@@ -1,4 +1,4 @@
-// Sends and posted receives, numbered so that later records can refer to them.
+// Sends and posted receives, known by the numbers of their records.
 #pragma once
 
 #include <mpi.h>
@@ -13,21 +13,22 @@ typedef struct {
   int64_t number;
 } message;
 
-// Wildcards resolve through the status, so the tracer needs one even when the program does not.
-#define ENSURE_STATUS(status) \
-  MPI_Status own_status;      \
-  if (status == MPI_STATUS_IGNORE) status = &own_status
+#define NO_MESSAGE ((message){.real = false})
 
 int64_t payload_bytes(int64_t count, MPI_Datatype type);
 
-message outgoing(const call *c, int count, MPI_Datatype type, int target, int tag, MPI_Comm comm);
-message incoming(const call *c, int source, int tag, MPI_Comm comm);
+message outgoing(call *c, int count, MPI_Datatype type, int target, int tag, MPI_Comm comm);
+message incoming(call *c, int source, int tag, MPI_Comm comm);
 
 // Records the send or the posted receive, and returns it with its number.
 message message_post(call *c, message m);
-void message_received(call *c, const message *m, const MPI_Status *status);
-void message_probed(call *c, const message *m, const MPI_Status *status);
+void message_received(call *c, message m, const MPI_Status *status);
+void message_probed(call *c, message m, const MPI_Status *status);
+
+// A matched probe posts the receive, which a later call completes by the message's handle.
+void message_claim(call *c, message wanted, MPI_Message handle, const MPI_Status *status);
+message message_claimed(MPI_Message handle);
 
 // Records what a receive matched although the program has not taken its message.
-void message_resolved(const message *m, const MPI_Status *status);
-void message_cancelled(const message *m);
+void message_resolved(call *c, message m, const MPI_Status *status);
+void message_cancelled(call *c, message m);

@@ -9,19 +9,27 @@
 
 void request_posted(MPI_Request handle, message m);
 void request_prepared(MPI_Request handle, message m);
-
-// Open MPI swaps the handle of a persistent send whose previous message is still under way.
-void request_started(call *c, MPI_Request before, MPI_Request after);
 void request_cancelling(MPI_Request handle);
 
-// `handle` is the value from before the call, which MPI has since reset.
-void request_completed(call *c, MPI_Request handle, const MPI_Status *status);
+// Copies the requests' entries before a call that may release their handles to other threads.
+// Gives a program that ignores its `statuses` some, unless that is NULL.
+void requests_await(call *c, int count, const MPI_Request *handles, MPI_Status **statuses);
+
+// `indices` point into the awaited requests; NULL means the first `count`.
+void requests_completed(call *c, int count, const int *indices, const MPI_Status *statuses);
+
+// Open MPI may swap a persistent send's handle when it starts, so entries are taken out before
+// and put back after. Returns whether one is a send.
+bool requests_take(call *c, int count, const MPI_Request *handles);
+void requests_started(call *c, int count, const MPI_Request *handles);
 
 // The program saw that the request is complete, but has not released it.
-void request_observed(MPI_Request handle, const MPI_Status *status);
+void request_observed(call *c, MPI_Request handle, const MPI_Status *status);
 
-// Frees the request, or takes it over while its outcome is still needed for the matching.
-int request_free(MPI_Request *handle);
+// Takes over a request that the program frees while the matching still needs its outcome. If it
+// does, leave_to_tracer is to be called in place of MPI.
+bool request_adopt(call *c, const MPI_Request *handle);
+int leave_to_tracer(MPI_Request *handle);
 
-// Records the outcome of the requests taken over, and frees them. Called before PMPI_Finalize.
-void requests_settle(void);
+// Records the outcome of the requests taken over, and frees them.
+void requests_settle(call *finalize);

@@ -1,58 +1,78 @@
 #include "sites.h"
 
-#include <dlfcn.h>
-#include <limits.h>
-#include <link.h>
-#include <unistd.h>
+#include <string.h>
 
-#include "format.h"
-#include "table.h"
-#include "trace_file.h"
+#include "call_paths.h"
+#include "modules.h"
+#include "settings.h"
 
-static table sites = TABLE_OF(site);
-static table module_ids = TABLE_OF(int64_t);
+// Paths that share a caller and a depth are tried in turn. An interpreter can have very many.
+enum { MOST_PATHS_TO_TRY = 32 };
 
-static int64_t module_id(const struct link_map *module) {
-  const int64_t *known = table_find(&module_ids, HANDLE_KEY(module));
-  if (known) return *known;
+typedef struct shortcut {
+  struct shortcut *next;
+  site *site;
+  int depth;
+  frame frames[];
+} shortcut;
 
-  // The loader has no name for the executable itself.
-  char executable[PATH_MAX] = "";
-  if (!module->l_name[0] && readlink("/proc/self/exe", executable, sizeof executable - 1) < 0) {
-    return WILDCARD;
+// A return address follows its call, and may be on the next line, so the byte before is recorded.
+static void describe(stream *s, site *new_site, const frame *frames, int depth) {
+  int64_t numbers[1 + 2 * DEEPEST_PATH] = {depth};
+  for (int i = 0; i < depth; i++) {
+    locate(s, frames[i].address - 1, &numbers[1 + 2 * i], &numbers[2 + 2 * i]);
   }
-  trace_note(NOTE_MODULE, NULL, 0, module->l_name[0] ? module->l_name : executable);
-  int64_t id = (int64_t)module_ids.count;
-  table_put(&module_ids, HANDLE_KEY(module), &id);
-  return id;
+  trace_note(&s->file, NOTE_SITE, numbers, 1 + 2 * (size_t)depth, new_site->function);
+  new_site->id = s->site_count++;
+  new_site->older = s->newest_site;
+  s->newest_site = new_site;
 }
 
-// Offsets are from the module's load address, so they are the same in every rank and run.
-static void describe(const char *function, void *caller) {
-  int64_t frames[] = {1, WILDCARD, (int64_t)(uintptr_t)caller};
-  Dl_info symbol;
-  struct link_map *module;
-  if (dladdr1(caller, &symbol, (void **)&module, RTLD_DL_LINKMAP)) {
-    frames[1] = module_id(module);
-    frames[2] -= (int64_t)module->l_addr;
+static site *site_at(stream *s, const char *function, const frame *frames, int depth) {
+  uint64_t key = HANDLE_KEY(function);
+  for (int i = 0; i < depth; i++) key = combine_keys(key, frames[i].address);
+  site *found = table_get(&s->sites, key, sizeof *found);
+  if (found && !found->function) {
+    found->function = function;
+    found->is_internal = is_inside_mpi(frames[0].address);
+    if (!found->is_internal) describe(s, found, frames, depth);
   }
-  trace_note(NOTE_SITE, frames, 3, function);
+  return found;
 }
 
-site *site_of(const char *function, void *caller) {
-  uint64_t key = HANDLE_KEY(caller) ^ HANDLE_KEY(function) * 0xD6E8FEB86659FD93u;
-  site *known = table_find(&sites, key);
-  if (known) return known;
-  describe(function, caller);
-  return table_put(&sites, key, &(site){.id = (int64_t)sites.count});
+static site *unwind_to_site(stream *s, const char *function, void *caller, shortcut **remembered) {
+  frame frames[DEEPEST_PATH];
+  int depth = unwind(caller, frames);
+  site *found = site_at(s, function, frames, depth);
+  if (!remembered || !found || !path_can_be_confirmed(frames, depth)) return found;
+  shortcut *fresh = allocate_or_stop(sizeof *fresh + (size_t)depth * sizeof *frames);
+  if (fresh) {
+    fresh->site = found;
+    fresh->depth = depth;
+    memcpy(fresh->frames, frames, (size_t)depth * sizeof *frames);
+    *remembered = fresh;
+  }
+  return found;
 }
 
-static void write_polls(void *value) {
-  const site *s = value;
-  if (!s->failed_polls) return;
-  trace_note(NOTE_POLLS, (int64_t[]){s->id, s->failed_polls, s->polling_ns}, 3, NULL);
+site *site_of(stream *s, const char *function, void *caller, void *stack) {
+  if (!settings.call_paths) return site_at(s, function, &(frame){(uintptr_t)caller, NULL}, 1);
+
+  uint64_t key =
+      combine_keys(combine_keys(HANDLE_KEY(function), HANDLE_KEY(caller)), HANDLE_KEY(stack));
+  shortcut **link = table_get(&s->shortcuts, key, sizeof *link);
+  int tried = 0;
+  for (; link && *link; link = &(*link)->next, tried++) {
+    if (path_is_current((*link)->frames, (*link)->depth)) return (*link)->site;
+  }
+  return unwind_to_site(s, function, caller, tried < MOST_PATHS_TO_TRY ? link : NULL);
 }
 
-void sites_write_polls(void) {
-  table_each(&sites, write_polls);
+void sites_write_folded(stream *s) {
+  for (const site *at = s->newest_site; at; at = at->older) {
+    for (int reason = 0; reason < FOLD_REASONS; reason++) {
+      int64_t numbers[] = {at->id, reason, at->folded[reason].calls, at->folded[reason].ns};
+      if (at->folded[reason].calls) trace_note(&s->file, NOTE_FOLDED, numbers, 4, NULL);
+    }
+  }
 }

@@ -1,15 +1,21 @@
-// Call sites: an MPI function and the address that called it, each described once in the trace.
+// Call sites: an MPI function and the path that called it, each described once in a stream.
 #pragma once
 
-#include <stdint.h>
+#include "streams.h"
 
-typedef struct {
+typedef struct site {
+  struct site *older;
+  const char *function;
+  // MPI calls some of its own functions, as in its file I/O. Such a site is not in the trace.
+  bool is_internal;
   int64_t id;
   // An operation leaves out the fields that repeat those of its site's previous one.
   int64_t communicator, tag, bytes;
-  int64_t failed_polls, polling_ns;
+  struct {
+    int64_t calls, ns;
+  } folded[FOLD_REASONS];
 } site;
 
-// The result holds until the next call. NULL when tracing has stopped.
-site *site_of(const char *function, void *caller);
-void sites_write_polls(void);
+// `stack` tells the depth of the call. NULL when memory ran out.
+site *site_of(stream *s, const char *function, void *caller, void *stack);
+void sites_write_folded(stream *s);

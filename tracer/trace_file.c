@@ -3,32 +3,20 @@
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "format.h"
+#include "settings.h"
 
 enum { FIRST_WINDOW_SIZE = 64 << 10, LARGEST_WINDOW_SIZE = 4 << 20 };
 
 #define OPEN_SUFFIX ".open"
 
-static char path[PATH_MAX];
-static int descriptor = -1;
-static trace_header *header;
-static bool cut_short;
-
-static uint8_t *window;
-static size_t window_size;
-static uint64_t window_offset;
-static uint64_t file_length = sizeof(trace_header);
-
+static enum trace_state ending = TRACE_CLOSED;
 static uint32_t crc_table[256];
-static uint32_t crc = UINT32_MAX;
-static uint64_t summed_length = sizeof(trace_header);
 
 static void fill_crc_table(void) {
   for (uint32_t byte = 0; byte < 256; byte++) {
@@ -38,96 +26,119 @@ static void fill_crc_table(void) {
   }
 }
 
-static void add_to_crc(const void *data, size_t size) {
+static uint32_t add_to_crc(uint32_t crc, const void *data, size_t size) {
   const uint8_t *bytes = data;
   for (size_t i = 0; i < size; i++) crc = crc_table[(crc ^ bytes[i]) & 0xFF] ^ (crc >> 8);
+  return crc;
 }
 
-static void release_window(void) {
-  if (!window) return;
-  add_to_crc(window + (summed_length - window_offset), file_length - summed_length);
-  summed_length = file_length;
-  munmap(window, window_size);
-  window = NULL;
+void trace_stop(enum trace_state why, const char *cause) {
+  if (__atomic_exchange_n(&ending, why, __ATOMIC_RELAXED) != TRACE_CLOSED) return;
+  fprintf(stderr, "reprise: rank %d is no longer traced: %s\n", settings.rank, cause);
+}
+
+bool trace_has_stopped(void) {
+  return __atomic_load_n(&ending, __ATOMIC_RELAXED) != TRACE_CLOSED;
+}
+
+void *allocate_or_stop(size_t size) {
+  void *memory = calloc(1, size);
+  if (!memory) trace_stop(TRACE_OUT_OF_ROOM, "out of memory");
+  return memory;
+}
+
+static void release_window(trace_file *f) {
+  if (!f->window) return;
+  const uint8_t *unsummed = f->window + (f->summed_length - f->window_offset);
+  f->crc = add_to_crc(f->crc, unsummed, f->length - f->summed_length);
+  f->summed_length = f->length;
+  munmap(f->window, f->window_size);
+  f->window = NULL;
 }
 
 // Touching a mapped page that the disk has no room for would kill the program with SIGBUS.
-static void *reserve_and_map(uint64_t offset, size_t size) {
+static void *reserve_and_map(const trace_file *f, uint64_t offset, size_t size) {
   do {
-    errno = posix_fallocate(descriptor, (off_t)offset, (off_t)size);
+    errno = posix_fallocate(f->descriptor, (off_t)offset, (off_t)size);
   } while (errno == EINTR);
   if (errno) return NULL;
-  void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, (off_t)offset);
+  void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, f->descriptor, (off_t)offset);
   return mapped == MAP_FAILED ? NULL : mapped;
 }
 
-static bool move_window(size_t needed) {
-  release_window();
-  size_t page = (size_t)sysconf(_SC_PAGESIZE);
-  window_offset = file_length / page * page;
-  window_size = window_offset < LARGEST_WINDOW_SIZE ? window_offset : LARGEST_WINDOW_SIZE;
-  window_size += FIRST_WINDOW_SIZE + page + needed;
-  window = reserve_and_map(window_offset, window_size);
-  if (!window) trace_cut_short(strerror(errno));
-  return window;
-}
-
-bool trace_open(const char *directory, int rank, int world_size, uint64_t epoch_ns) {
-  // The random part keeps apart the many rank 0s that a wrong launcher starts.
-  snprintf(path, sizeof path, "%s/rank-%d-of-%d.XXXXXX" OPEN_SUFFIX, directory, rank, world_size);
-  descriptor = mkostemps(path, sizeof OPEN_SUFFIX - 1, O_CLOEXEC);
-  if (descriptor >= 0) header = reserve_and_map(0, sizeof *header);
-  if (!header) {
-    fprintf(stderr, "reprise: cannot write a trace in %s: %s\n", directory, strerror(errno));
+static bool move_window(trace_file *f, size_t needed) {
+  release_window(f);
+  if (f->length + needed > settings.largest_file) {
+    trace_stop(TRACE_AT_LIMIT, "its trace has reached max_trace_size");
     return false;
   }
-  memcpy(header->magic, TRACE_MAGIC, sizeof header->magic);
-  header->version = htole16(TRACE_VERSION);
-  header->rank = htole32((uint32_t)rank);
-  header->world_size = htole32((uint32_t)world_size);
-  header->epoch_ns = htole64(epoch_ns);
-  fill_crc_table();
+  uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+  uint64_t growth = f->length < LARGEST_WINDOW_SIZE ? f->length : LARGEST_WINDOW_SIZE;
+  uint64_t end = f->length + needed + FIRST_WINDOW_SIZE + growth;
+  f->window_offset = f->length / page * page;
+  f->window_size = (end < settings.largest_file ? end : settings.largest_file) - f->window_offset;
+  f->window = reserve_and_map(f, f->window_offset, f->window_size);
+  if (!f->window) trace_stop(TRACE_OUT_OF_ROOM, strerror(errno));
+  return f->window;
+}
+
+bool trace_open(trace_file *f, uint32_t stream) {
+  // The random part keeps apart the many rank 0s that a wrong launcher starts.
+  snprintf(f->path, sizeof f->path, "%s/%s-%d-of-%d.XXXXXX" OPEN_SUFFIX, settings.directory,
+           stream ? "thread" : "rank", settings.rank, settings.world_size);
+  f->descriptor = mkostemps(f->path, sizeof OPEN_SUFFIX - 1, O_CLOEXEC);
+  f->header = f->descriptor < 0 ? NULL : reserve_and_map(f, 0, sizeof *f->header);
+  if (!f->header) {
+    trace_stop(TRACE_OUT_OF_ROOM, strerror(errno));
+    unlink(f->path);
+    return false;
+  }
+  memcpy(f->header->magic, TRACE_MAGIC, sizeof f->header->magic);
+  f->header->version = htole16(TRACE_VERSION);
+  f->header->rank = htole32((uint32_t)settings.rank);
+  f->header->world_size = htole32((uint32_t)settings.world_size);
+  f->header->epoch_ns = htole64(settings.epoch_ns);
+  f->header->stream = htole32(stream);
+  f->length = f->summed_length = sizeof *f->header;
+  f->crc = UINT32_MAX;
+  if (stream == 0) fill_crc_table();
   return true;
 }
 
-uint8_t *trace_reserve(size_t size) {
-  if (cut_short) return NULL;
-  if (file_length + size > window_offset + window_size && !move_window(size)) return NULL;
-  return window + (file_length - window_offset);
+uint8_t *trace_reserve(trace_file *f, size_t size) {
+  if (trace_has_stopped()) return NULL;
+  if (f->length + size > f->window_offset + f->window_size && !move_window(f, size)) return NULL;
+  return f->window + (f->length - f->window_offset);
 }
 
-void trace_commit(const uint8_t *end) {
-  file_length = window_offset + (uint64_t)(end - window);
-  __atomic_store_n(&header->body_length, htole64(file_length - sizeof *header), __ATOMIC_RELEASE);
+void trace_commit(trace_file *f, const uint8_t *end) {
+  f->length = f->window_offset + (uint64_t)(end - f->window);
+  uint64_t body_length = htole64(f->length - sizeof *f->header);
+  __atomic_store_n(&f->header->body_length, body_length, __ATOMIC_RELEASE);
 }
 
-void trace_note(int head, const int64_t *numbers, size_t count, const char *text) {
+void trace_note(trace_file *f, int head, const int64_t *numbers, size_t count, const char *text) {
   size_t text_size = text ? strlen(text) : 0;
-  uint8_t *at = trace_reserve(1 + (count + 1) * MAX_NUMBER_SIZE + text_size);
+  uint8_t *at = trace_reserve(f, 1 + (count + 1) * MAX_NUMBER_SIZE + text_size);
   if (!at) return;
   *at++ = (uint8_t)head;
   for (size_t i = 0; i < count; i++) at = put_signed(at, numbers[i]);
   if (text) at = mempcpy(put_unsigned(at, text_size), text, text_size);
-  trace_commit(at);
+  trace_commit(f, at);
 }
 
-void trace_cut_short(const char *cause) {
-  if (!cut_short) fprintf(stderr, "reprise: tracing stopped: %s\n", cause);
-  cut_short = true;
-}
-
-void trace_close(void) {
-  release_window();
-  header->state = htole16(cut_short ? TRACE_CUT_SHORT : TRACE_CLOSED);
-  add_to_crc(header, sizeof *header);
-  header->checksum = htole32(~crc);
-  munmap(header, sizeof *header);
+void trace_close(trace_file *f) {
+  release_window(f);
+  f->header->state = htole16(ending);
+  f->header->checksum = htole32(~add_to_crc(f->crc, f->header, sizeof *f->header));
+  munmap(f->header, sizeof *f->header);
 
   // The name is how the runner, which reads no binary, learns how the trace ended.
   char final_path[PATH_MAX + 8];
-  int stem = (int)(strlen(path) - strlen(OPEN_SUFFIX));
-  snprintf(final_path, sizeof final_path, "%.*s.%s", stem, path, cut_short ? "cut" : "closed");
-  if (ftruncate(descriptor, (off_t)file_length) || close(descriptor) || rename(path, final_path)) {
-    fprintf(stderr, "reprise: cannot close %s: %s\n", path, strerror(errno));
+  snprintf(final_path, sizeof final_path, "%.*s.%s", (int)(strlen(f->path) - strlen(OPEN_SUFFIX)),
+           f->path, ending == TRACE_OUT_OF_ROOM ? "cut" : "closed");
+  if (ftruncate(f->descriptor, (off_t)f->length) || close(f->descriptor) ||
+      rename(f->path, final_path)) {
+    fprintf(stderr, "reprise: cannot close %s: %s\n", f->path, strerror(errno));
   }
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
 #define ANY MPI_ANY_SOURCE
@@ -195,7 +196,10 @@ static void collectives(void) {
   void *own = is_root ? MPI_IN_PLACE : out;
   MPI_Datatype at_root = is_root ? MPI_INT : none, elsewhere = is_root ? none : MPI_INT;
   MPI_Request request;
-  MPI_Bcast(out, 3, MPI_INT, 1, WORLD);
+  MPI_Datatype strided;
+  MPI_Type_vector(2, 1, 2, MPI_INT, &strided);
+  MPI_Type_commit(&strided);
+  MPI_Bcast(out, 1, strided, 1, WORLD);
   MPI_Gather(own, 1, elsewhere, in, 1, at_root, 1, WORLD);
   MPI_Gatherv(own, 1, elsewhere, in, is_root ? ones : NULL, at, at_root, 1, WORLD);
   MPI_Scatter(in, 1, at_root, own, 1, elsewhere, 1, WORLD);
@@ -216,6 +220,11 @@ static void collectives(void) {
   MPI_Comm ring;
   MPI_Cart_create(WORLD, 1, (int[]){3}, ones, 0, &ring);
   MPI_Neighbor_alltoall(out, INT, in, INT, ring);
+  MPI_Neighbor_allgatherv(out, INT, in, ones, at, MPI_INT, ring);
+  MPI_Ineighbor_alltoallv(out, ones, at, MPI_INT, in, ones, at, MPI_INT, ring, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Iallreduce(MPI_IN_PLACE, in, 3, MPI_INT, MPI_SUM, WORLD, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 // Long enough to move the trace's mapped window several times.
@@ -227,29 +236,140 @@ static void volume(void) {
   }
 }
 
+static void intercommunicators(void) {
+  MPI_Comm half, inter[2];
+  MPI_Request sends[2];
+  MPI_Comm_split(WORLD, rank == 1, -rank, &half);
+  MPI_Intercomm_create(half, 0, WORLD, rank == 1 ? 2 : 1, 9, &inter[0]);
+  MPI_Comm_dup(inter[0], &inter[1]);
+  int token = 0, peers = rank == 1 ? 2 : 1;
+  MPI_Bcast(&token, INT, rank == 1 ? 0 : rank == 2 ? MPI_ROOT : MPI_PROC_NULL, inter[0]);
+  for (int peer = 0; peer < peers; peer++) {
+    for (int i = 0; i < 2; i++) MPI_Isend(stamp(), INT, peer, 0, inter[i], &sends[i]);
+    MPI_Waitall(2, sends, no_statuses);
+  }
+  for (int i = 2 * peers - 1; i >= 0; i--) receive(ANY, 0, inter[i / peers]);
+}
+
+static void topologies(void) {
+  MPI_Comm comms[6];
+  MPI_Group everyone;
+  MPI_Request sends[6];
+  int one = 1;
+  MPI_Comm_group(WORLD, &everyone);
+  MPI_Comm_create(WORLD, everyone, &comms[0]);
+  MPI_Comm_dup_with_info(WORLD, MPI_INFO_NULL, &comms[1]);
+  MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &comms[2]);
+  MPI_Graph_create(WORLD, 3, (int[]){2, 4, 6}, (int[]){1, 2, 0, 2, 0, 1}, 0, &comms[3]);
+  MPI_Dist_graph_create(WORLD, 1, &rank, &one, &next, &one, MPI_INFO_NULL, 0, &comms[4]);
+  MPI_Dist_graph_create_adjacent(WORLD, 1, &previous, &one, 1, &next, &one, MPI_INFO_NULL, 0,
+                                 &comms[5]);
+  for (int i = 0; i < 6; i++) MPI_Isend(stamp(), INT, next, 0, comms[i], &sends[i]);
+  for (int i = 5; i >= 0; i--) receive(ANY, 0, comms[i]);
+  MPI_Waitall(6, sends, no_statuses);
+}
+
+// MPI communicates for these calls, in part through its own public functions.
+static void files(void) {
+  MPI_File file;
+  MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+  MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "native", MPI_INFO_NULL);
+  MPI_File_write_at_all(file, rank, &rank, INT, MPI_STATUS_IGNORE);
+  MPI_File_sync(file);
+  MPI_File_close(&file);
+}
+
 static void window(void) {
   MPI_Win win;
   int *memory;
   MPI_Win_allocate(4, 4, MPI_INFO_NULL, WORLD, &memory, &win);
+  for (int i = 0; i < 2; i++) {
+    MPI_Win_fence(0, win);
+    MPI_Put(&rank, INT, next, 0, INT, win);
+  }
+  MPI_Win_fence(0, win);
   MPI_Win_free(&win);
 }
 
-static void intercommunicator(void) {
-  MPI_Comm half, inter;
-  MPI_Comm_split(WORLD, rank == 1, 0, &half);
-  MPI_Intercomm_create(half, 0, WORLD, rank == 1 ? 0 : 1, 9, &inter);
-  MPI_Barrier(inter);
+enum { THREADS = 4, EXCHANGES = 500 };
+
+static void *exchange_on_own_tag(void *tag) {
+  for (int i = 0, in; i < EXCHANGES; i++) {
+    MPI_Request requests[2];
+    MPI_Irecv(&in, INT, rank, *(int *)tag, WORLD, &requests[0]);
+    MPI_Isend(&i, INT, rank, *(int *)tag, WORLD, &requests[1]);
+    MPI_Waitall(2, requests, no_statuses);
+  }
+  return NULL;
 }
 
-static void *thread_barrier(void *unused) {
-  MPI_Barrier(WORLD);
+static void in_threads(int count, void *(*work)(void *), int *tags) {
+  pthread_t thread[THREADS];
+  for (int i = 0; i < count; i++) pthread_create(&thread[i], NULL, work, &tags[i]);
+  for (int i = 0; i < count; i++) pthread_join(thread[i], NULL);
+}
+
+// The order of the last two threads follows the run's seed, so runs are sure to interleave apart.
+static void threads(void) {
+  in_threads(THREADS, exchange_on_own_tag, (int[]){0, 1, 2, 3});
+  int first = atoi(getenv("REPRISE_SEED")) == 387420489;
+  for (int i = 0; i < 2; i++) in_threads(1, exchange_on_own_tag, (int[]){4 + (i == first)});
+}
+
+static MPI_Request handed_over;
+static int handed_value;
+
+static void *complete_handed_over(void *unused) {
+  MPI_Wait(&handed_over, MPI_STATUS_IGNORE);
+  got(handed_value);
   return unused;
 }
 
-static void threads(void) {
-  pthread_t thread;
-  pthread_create(&thread, NULL, thread_barrier, NULL);
-  pthread_join(thread, NULL);
+static void threads_handing_over(void) {
+  for (int i = 0; i < 300; i++) {
+    MPI_Irecv(&handed_value, INT, ANY, 0, MPI_COMM_SELF, &handed_over);
+    MPI_Send(stamp(), INT, 0, 0, MPI_COMM_SELF);
+    in_threads(1, complete_handed_over, (int[]){0});
+  }
+}
+
+// Neither receive can end before the other has begun, since its send follows a message from both.
+static void *receive_beside_another(void *role) {
+  int in;
+  if (*(int *)role < 2) {
+    MPI_Sendrecv(&rank, INT, rank, 1, &in, INT, rank, 0, WORLD, MPI_STATUS_IGNORE);
+    return NULL;
+  }
+  for (int i = 0; i < 2; i++) MPI_Recv(&in, INT, rank, 1, WORLD, MPI_STATUS_IGNORE);
+  for (int i = 0; i < 2; i++) MPI_Send(&in, INT, rank, 0, WORLD);
+  return NULL;
+}
+
+static void threads_on_one_envelope(void) {
+  in_threads(3, receive_beside_another, (int[]){0, 1, 2});
+}
+
+// Rank 2's message starts 20 ms behind rank 1's, so on a quiet machine it comes second.
+static void rare_race(void) {
+  if (rank == 0) {
+    for (int i = 0; i < 2; i++) receive(ANY, 0, WORLD);
+    return;
+  }
+  if (rank == 1) MPI_Send(stamp(), INT, 2, 0, WORLD);
+  if (rank == 2) {
+    receive(1, 0, WORLD);
+    usleep(20000);
+  }
+  MPI_Send(stamp(), INT, 0, 0, WORLD);
+}
+
+// Rank 1 gives up once the others are on their way into calls that cannot end.
+static void crash(void) {
+  MPI_Barrier(WORLD);
+  int in;
+  if (rank != 1) MPI_Sendrecv(&rank, INT, 1, 0, &in, INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+  for (int i = 0; i < 2; i++) receive(ANY, 0, WORLD);
+  abort();
 }
 
 int main(int argc, char **argv) {
@@ -265,11 +385,18 @@ int main(int argc, char **argv) {
                    {"collectives", collectives},
                    {"volume", volume},
                    {"window", window},
-                   {"intercommunicator", intercommunicator},
+                   {"intercommunicators", intercommunicators},
+                   {"topologies", topologies},
+                   {"files", files},
+                   {"threads_handing_over", threads_handing_over},
+                   {"threads_on_one_envelope", threads_on_one_envelope},
+                   {"rare_race", rare_race},
+                   {"crash", crash},
                    {"threads", threads}};
   int provided;
   MPI_Init_thread(&argc, &argv,
-                  strcmp(argv[1], "threads") ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE, &provided);
+                  strncmp(argv[1], "threads", 7) ? MPI_THREAD_SINGLE : MPI_THREAD_MULTIPLE,
+                  &provided);
   MPI_Comm_rank(WORLD, &rank);
   next = (rank + 1) % 3;
   previous = (rank + 2) % 3;

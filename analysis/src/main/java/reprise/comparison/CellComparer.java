@@ -14,10 +14,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reprise.graph.Execution;
 import reprise.graph.GraphFile;
 import reprise.kernel.Kernel;
 import reprise.kernel.SliceDistances;
+import reprise.profile.Profile;
+import reprise.profile.ProfileTotals;
 import reprise.slice.SlicedRuns;
 import reprise.storage.Json;
 import reprise.storage.Parallel;
@@ -57,15 +60,46 @@ public final class CellComparer {
             Comparison.FORMAT,
             runs.size(),
             distinct,
-            distinct(conclusive.stream().map(Execution::events)) > 1,
+            distinct(conclusive.stream().map(Execution::eventsOfThreads)) > 1,
             distinct(conclusive.stream().map(Execution::matching).filter(Objects::nonNull)),
             executions.stream()
                 .map(Execution::counts)
                 .reduce(Execution.Counts.NONE, Execution.Counts::plus),
             List.copyOf(gaps.values()),
             comparer.notes,
+            profileOf(runs),
             kernels);
     Files.writeString(folder.resolve(Comparison.FILE), Json.text(comparison));
+  }
+
+  /** For runs that have no traces. */
+  public static void skip(int runs, Path folder) throws IOException {
+    new DistanceFile(folder.resolve(DistanceFile.NAME), new int[0], new int[0]).close();
+    var comparison =
+        new Comparison(
+            Comparison.FORMAT,
+            runs,
+            0,
+            false,
+            0,
+            Execution.Counts.NONE,
+            List.of("tracing is off"),
+            List.of(),
+            null,
+            List.of());
+    Files.writeString(folder.resolve(Comparison.FILE), Json.text(comparison));
+  }
+
+  private static @Nullable Profile profileOf(List<ComparedRun> runs) throws IOException {
+    ProfileTotals totals =
+        runs.isEmpty() ? null : GraphFile.readProfile(runs.get(0).graphFile()).orElse(null);
+    if (totals == null) {
+      return null;
+    }
+    for (ComparedRun run : runs.subList(1, runs.size())) {
+      GraphFile.readProfile(run.graphFile()).ifPresent(totals::addRun);
+    }
+    return totals.summary();
   }
 
   private static int distinct(Stream<Long> digests) {

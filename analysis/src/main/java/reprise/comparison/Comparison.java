@@ -3,7 +3,9 @@ package reprise.comparison;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import reprise.graph.Execution;
+import reprise.profile.Profile;
 import reprise.storage.Json;
 
 /**
@@ -22,12 +24,13 @@ public record Comparison(
     Execution.Counts totals,
     List<String> gaps,
     List<String> notes,
+    @Nullable Profile profile,
     List<KernelResult> kernels) {
   public static final int FORMAT = 1;
   public static final String FILE = "comparison.json";
   public static final Comparison OF_NO_RUNS =
       new Comparison(
-          FORMAT, 0, 0, false, 0, Execution.Counts.NONE, List.of(), List.of(), List.of());
+          FORMAT, 0, 0, false, 0, Execution.Counts.NONE, List.of(), List.of(), null, List.of());
 
   public static Comparison read(Path folder) throws IOException {
     return Json.read(folder.resolve(FILE), Comparison.class, FORMAT);

@@ -8,11 +8,21 @@ import reprise.trace.Gap;
  * What verdicts are drawn from: digests of one run, and how far they can be trusted.
  *
  * @param events equal when every rank had the same events, matched the same way
+ * @param eventsOfThreads like {@code events}, but blind to how a rank's threads interleaved
  * @param matching equal when every posted receive met the same send; null if the source cannot tell
  * @param structure equal when the event graphs are
+ * @param readyEpochNanos when {@code MPI_Init} returned on rank 0
+ * @param mpiNanos the longest that a rank took from there to {@code MPI_Finalize}
  */
 public record Execution(
-    long events, @Nullable Long matching, long structure, Counts counts, List<Gap> gaps) {
+    long events,
+    long eventsOfThreads,
+    @Nullable Long matching,
+    long structure,
+    Counts counts,
+    List<Gap> gaps,
+    long readyEpochNanos,
+    long mpiNanos) {
 
   /** The size of a run, or of several together. */
   public record Counts(long events, long sends, long unmatchedSends, long unmatchedReceives) {

@@ -1,13 +1,20 @@
 package reprise.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import com.carrotsearch.hppc.ByteArrayList;
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongLongHashMap;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import reprise.profile.ProfileTotals;
 import reprise.trace.Gap;
+import reprise.trace.Symbols;
 import reprise.trace.TraceFile;
 
 /** Builds a run's event graph from its trace. */
@@ -20,23 +27,36 @@ public final class GraphBuilder {
   private long sends;
   private boolean hasUnresolvedPost;
 
+  private boolean hasThreads;
+  private long threadsDigest;
+  private long longestNanos;
+  private long readyEpochNanos;
+
   private GraphBuilder() {}
 
+  /** The symbols beside the trace tell a profiler's own messages from the program's. */
   public static RunGraph build(Path traceFile) throws IOException {
     var builder = new GraphBuilder();
+    Symbols symbols = Symbols.of(requireNonNull(traceFile.toAbsolutePath().getParent()));
     try (TraceFile trace = TraceFile.open(traceFile)) {
       var communicators = new Communicators(trace.ranks());
+      var profile = new ProfileTotals(trace.ranks());
       for (int rank = 0; rank < trace.ranks(); rank++) {
-        var events = new RankEvents(rank, trace.ranks(), communicators);
+        var events = new RankEvents(rank, trace.ranks(), communicators, symbols, profile);
         trace.read(rank, events);
         builder.add(events);
+        profile.addRank(events.use);
+        if (rank == 0) {
+          builder.readyEpochNanos = trace.epochNanos(0) + events.initEnd;
+        }
       }
+      return builder.finish(profile);
     }
-    return builder.finish();
   }
 
   private void add(RankEvents rank) {
     int[] numbers = addVertices(rank);
+    Set<Long> contestedWishes = rank.postRaces.contested(rank.postWishes);
     for (int send = 0; send < rank.sendVertices.size(); send++) {
       int vertex = rank.sendVertices.get(send);
       if (!rank.cancelledVertices.get(vertex)) {
@@ -51,14 +71,29 @@ public final class GraphBuilder {
       long channel = rank.postChannels.get(post);
       int vertex = rank.postVertices.get(post);
       hasUnresolvedPost |= channel == RankEvents.UNRESOLVED;
-      matcher.post(rank.postWishes.get(post), channel, vertex < 0 ? vertex : numbers[vertex]);
+      long wish = rank.postWishes.get(post);
+      matcher.post(
+          wish,
+          contestedWishes.isEmpty() || !contestedWishes.contains(wish),
+          channel,
+          vertex < 0 ? vertex : numbers[vertex]);
     }
     rank.gaps.forEach(this::note);
+    // A wildcard and a named receive contend only in what they turn out to match.
+    Set<Long> contestedChannels = rank.postRaces.contested(rank.postChannels);
+    contestedChannels.remove(RankEvents.UNRESOLVED);
+    if (!contestedWishes.isEmpty()
+        || !contestedChannels.isEmpty()
+        || !rank.sendRaces.contested(rank.sendChannels).isEmpty()) {
+      note(Gap.of(Gap.Reason.CONCURRENT_THREADS));
+    }
+    longestNanos = Math.max(longestNanos, rank.finalizeStart - rank.initEnd);
   }
 
   /** Returns the graph's number for each of the rank's vertices. */
   private int[] addVertices(RankEvents rank) {
     int first = traits.size();
+    var digestOfThread = new LongLongHashMap();
     int[] numbers = new int[rank.traits.size()];
     for (int vertex = 0; vertex < numbers.length; vertex++) {
       if (!rank.cancelledVertices.get(vertex)) {
@@ -66,34 +101,47 @@ public final class GraphBuilder {
         int start = traits.size() == first ? EventGraph.NO_PROGRAM_EDGE : 0;
         traits.add((byte) (rank.traits.get(vertex) | start));
         eventsDigest = Hash.of(eventsDigest ^ rank.signatures.get(vertex));
+        long thread = rank.threads.get(vertex);
+        digestOfThread.put(
+            thread, Hash.of(digestOfThread.get(thread) ^ rank.signatures.get(vertex)));
       }
     }
+    hasThreads |= digestOfThread.size() > 1;
+    // A sum, since threads are numbered in the order in which they first called.
+    threadsDigest = Hash.of(threadsDigest, Arrays.stream(digestOfThread.values().toArray()).sum());
     rankStarts.add(traits.size());
     return numbers;
   }
 
-  private RunGraph finish() {
+  private RunGraph finish(ProfileTotals profile) {
     MessageMatcher.Matching matching = matcher.match();
-    if (matching.unmatchedReceives() > 0) {
-      note(new Gap(Gap.Reason.UNMATCHED_RECEIVE, ""));
+    boolean wasCut = gaps.keySet().stream().anyMatch(reason -> !reason.differencesAreReal());
+    if (matching.unmatchedReceives() > 0 && !wasCut) {
+      note(Gap.of(Gap.Reason.UNMATCHED_RECEIVE));
     }
     // An open wildcard that took a message leaves one send over.
-    if (hasUnresolvedPost && matching.unmatchedSends() > 0) {
-      note(new Gap(Gap.Reason.UNRESOLVED_WILDCARD, ""));
+    if (hasUnresolvedPost && matching.unmatchedSends() > 0 && !wasCut) {
+      note(Gap.of(Gap.Reason.UNRESOLVED_WILDCARD));
     }
     EventGraph graph =
         EventGraph.of(rankStarts.toArray(), traits.toArray(), matching.links(), new long[0]);
     long structure = graph.digest();
-    var counts =
-        new Execution.Counts(
-            graph.vertices(), sends, matching.unmatchedSends(), matching.unmatchedReceives());
     long events = Hash.of(eventsDigest, structure, matching.digest());
-    return new RunGraph(
-        new Execution(events, matching.digest(), structure, counts, List.copyOf(gaps.values())),
-        graph);
+    var execution =
+        new Execution(
+            events,
+            hasThreads ? Hash.of(threadsDigest, matching.digest()) : events,
+            matching.digest(),
+            structure,
+            new Execution.Counts(
+                graph.vertices(), sends, matching.unmatchedSends(), matching.unmatchedReceives()),
+            List.copyOf(gaps.values()),
+            readyEpochNanos,
+            longestNanos);
+    return new RunGraph(execution, graph, profile);
   }
 
   private void note(Gap gap) {
-    gaps.putIfAbsent(gap.reason(), gap);
+    gaps.merge(gap.reason(), gap, Gap::plus);
   }
 }

@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import reprise.profile.ProfileTotals;
 import reprise.storage.BlockFormat;
 import reprise.storage.ByteReader;
 import reprise.storage.ByteWriter;
@@ -11,7 +14,7 @@ import reprise.storage.DamagedFileException;
 import reprise.storage.Publication;
 import reprise.trace.Gap;
 
-/** A stored event graph: a block with the execution, then one with the vertices and links. */
+/** A stored event graph: blocks for the execution, the profile, and the vertices and links. */
 public final class GraphFile {
   public static final BlockFormat FORMAT = new BlockFormat("RPRGRAPH", 1);
 
@@ -23,6 +26,11 @@ public final class GraphFile {
         draft -> {
           try (BlockFormat.Output out = FORMAT.create(draft)) {
             out.append(encode(run.execution()));
+            var profile = new ByteWriter();
+            if (run.profile() != null) {
+              run.profile().writeTo(profile);
+            }
+            out.append(profile);
             out.append(encode(run.graph()));
           }
         });
@@ -33,6 +41,7 @@ public final class GraphFile {
     try (BlockFormat.Input in = FORMAT.open(file)) {
       Execution execution = decodeExecution(in.next());
       in.next();
+      in.next();
       return execution;
     }
   }
@@ -40,13 +49,23 @@ public final class GraphFile {
   public static EventGraph readGraph(Path file) throws IOException {
     try (BlockFormat.Input in = FORMAT.open(file)) {
       in.next();
+      in.next();
       return decodeGraph(in.next());
+    }
+  }
+
+  public static Optional<ProfileTotals> readProfile(Path file) throws IOException {
+    try (BlockFormat.Input in = FORMAT.open(file)) {
+      in.next();
+      ByteReader block = in.next();
+      return block.hasMore() ? Optional.of(ProfileTotals.read(block)) : Optional.empty();
     }
   }
 
   private static ByteWriter encode(Execution execution) {
     var out = new ByteWriter();
     out.unsigned(execution.events());
+    out.unsigned(execution.eventsOfThreads());
     out.unsigned(execution.structure());
     Long matching = execution.matching();
     out.putByte(matching == null ? 0 : 1);
@@ -60,22 +79,36 @@ public final class GraphFile {
     out.unsigned(execution.gaps().size());
     for (Gap gap : execution.gaps()) {
       out.unsigned(gap.reason().ordinal());
-      out.text(gap.function());
+      out.unsigned(gap.calls().size());
+      gap.calls()
+          .forEach(
+              (function, calls) -> {
+                out.text(function);
+                out.unsigned(calls);
+              });
     }
+    out.unsigned(execution.readyEpochNanos());
+    out.unsigned(execution.mpiNanos());
     return out;
   }
 
   private static Execution decodeExecution(ByteReader in) throws DamagedFileException {
     long events = in.unsigned();
+    long eventsOfThreads = in.unsigned();
     long structure = in.unsigned();
     Long matching = in.nextByte() == 0 ? null : in.unsigned();
     var counts = new Execution.Counts(in.unsigned(), in.unsigned(), in.unsigned(), in.unsigned());
     List<Gap> gaps = new ArrayList<>();
     Gap.Reason[] reasons = Gap.Reason.values();
     for (int left = in.count(); left > 0; left--) {
-      gaps.add(new Gap(reasons[in.inRange(in.unsigned(), 0, reasons.length)], in.text()));
+      var gap = new Gap(reasons[in.inRange(in.unsigned(), 0, reasons.length)], new TreeMap<>());
+      for (int functions = in.count(); functions > 0; functions--) {
+        gap.calls().put(in.text(), in.unsigned());
+      }
+      gaps.add(gap);
     }
-    return new Execution(events, matching, structure, counts, gaps);
+    return new Execution(
+        events, eventsOfThreads, matching, structure, counts, gaps, in.unsigned(), in.unsigned());
   }
 
   private static ByteWriter encode(EventGraph graph) {

@@ -51,9 +51,9 @@ public final class GraphMl {
 
     EventGraph graph = EventGraph.of(rankStarts.toArray(), traits, links.toArray(), times);
     long structure = graph.digest();
-    var execution =
-        new Execution(Hash.of(functions, structure), null, structure, count(graph), List.of());
-    return new RunGraph(execution, graph);
+    long events = Hash.of(functions, structure);
+    return new RunGraph(
+        new Execution(events, events, null, structure, count(graph), List.of(), 0, 0), graph, null);
   }
 
   /** A stable sort, so that a file without times keeps its own order. */

@@ -29,8 +29,8 @@ final class MessageMatcher {
   }
 
   /** Takes posts in posting order. One that never completed has a vertex of -1. */
-  void post(long wish, long channel, int vertex) {
-    postIdentities.add(Hash.of(wish, postsByWish.addTo(wish, 1)));
+  void post(long wish, boolean isOrdered, long channel, int vertex) {
+    postIdentities.add(Hash.of(wish, isOrdered ? postsByWish.addTo(wish, 1) : 0));
     postChannels.add(channel);
     postVertices.add(vertex);
   }

@@ -8,10 +8,14 @@ import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import reprise.profile.ProfileTotals;
+import reprise.profile.RankUse;
 import reprise.trace.CallSite;
 import reprise.trace.Cursor;
 import reprise.trace.Gap;
+import reprise.trace.Operation;
 import reprise.trace.RankListener;
+import reprise.trace.Symbols;
 
 /** One rank's sends, posted receives and vertices, with everything that it learnt of them later. */
 final class RankEvents implements RankListener {
@@ -29,11 +33,14 @@ final class RankEvents implements RankListener {
           "MPI_Reduce_scatter",
           "MPI_Reduce_scatter_block");
 
+  private record SiteFacts(long functionHash, boolean isProfilersOwn) {}
+
   final ByteArrayList traits = new ByteArrayList();
 
   /** For each vertex, a hash of the fields that verdicts compare. */
   final LongArrayList signatures = new LongArrayList();
 
+  final LongArrayList threads = new LongArrayList();
   final BitSet cancelledVertices = new BitSet();
   final IntArrayList sendVertices = new IntArrayList();
   final LongArrayList sendChannels = new LongArrayList();
@@ -47,18 +54,36 @@ final class RankEvents implements RankListener {
   final LongArrayList postChannels = new LongArrayList();
   final BitSet cancelledPosts = new BitSet();
   final List<Gap> gaps = new ArrayList<>();
+  final EnvelopeRaces sendRaces = new EnvelopeRaces();
+  final EnvelopeRaces postRaces = new EnvelopeRaces();
+  final RankUse use = new RankUse();
+
+  /** When MPI_Init returned, and when MPI_Finalize was called or the trace ends. */
+  long initEnd;
+
+  long finalizeStart;
 
   private final int rank;
   private final int worldSize;
   private final Communicators communicators;
   private final IntArrayList postCommunicators = new IntArrayList();
-  private final IdentityHashMap<CallSite, Long> functionHashes = new IdentityHashMap<>();
+  private final IdentityHashMap<CallSite, SiteFacts> sites = new IdentityHashMap<>();
+  private final Symbols symbols;
+  private final ProfileTotals profile;
+  private SiteFacts site = new SiteFacts(0, false);
 
   private long probeWish;
   private long probeFound = UNRESOLVED;
   private long probeFoundWithAnyTag = UNRESOLVED;
 
-  RankEvents(int rank, int worldSize, Communicators communicators) {
+  RankEvents(
+      int rank,
+      int worldSize,
+      Communicators communicators,
+      Symbols symbols,
+      ProfileTotals profile) {
+    this.symbols = symbols;
+    this.profile = profile;
     this.rank = rank;
     this.worldSize = worldSize;
     this.communicators = communicators;
@@ -67,6 +92,12 @@ final class RankEvents implements RankListener {
 
   @Override
   public void operation(Cursor at) {
+    site = factsOf(at.site());
+    if (!site.isProfilersOwn()) {
+      use.add(at);
+    }
+    initEnd = at.operation() == Operation.INIT ? at.end() : initEnd;
+    finalizeStart = at.start();
     switch (at.operation()) {
       case CALL -> {}
       case INIT -> addVertex(VertexKind.INIT.ordinal(), at, 0);
@@ -85,7 +116,11 @@ final class RankEvents implements RankListener {
 
   private void send(Cursor at) {
     Communicators.Known communicator = communicators.get(at.communicator());
-    long channel = channel(communicator, rank, communicator.members()[at.peer()], at.tag());
+    long channel = channel(communicator, rank, communicator.peers()[at.peer()], at.tag());
+    if (!site.isProfilersOwn()) {
+      profile.addMessage(rank, communicator.peers()[at.peer()], at.bytes());
+    }
+    sendRaces.add(at);
     sendChannels.add(channel);
     sendVertices.add(traits.size());
     addVertex(VertexKind.SEND.ordinal(), at, Hash.of(channel, at.bytes()));
@@ -95,6 +130,10 @@ final class RankEvents implements RankListener {
     long wish = incoming(at.communicator(), at.peer(), at.tag());
     boolean isNamed = at.peer() != Cursor.WILDCARD && at.tag() != Cursor.WILDCARD;
     postChannels.add(isNamed ? wish : UNRESOLVED);
+    postRaces.add(at);
+    if (site.isProfilersOwn()) {
+      cancelledPosts.set(postVertices.size());
+    }
     // A receive that names what a probe just found is that probe's choice, wildcards included.
     if (wish == probeFound || wish == probeFoundWithAnyTag) {
       wish = probeWish;
@@ -117,23 +156,33 @@ final class RankEvents implements RankListener {
     Communicators.Known communicator = communicators.get(at.communicator());
     String function = at.site().function();
     VertexKind kind = function.equals("MPI_Barrier") ? VertexKind.BARRIER : VertexKind.COLLECTIVE;
-    boolean cuts = communicator.members().length == worldSize && SYNCHRONISING.contains(function);
+    boolean cuts = communicator.peers().length == worldSize && SYNCHRONISING.contains(function);
     addVertex(
         kind.ordinal() | (cuts ? EventGraph.WORLD_SYNCHRONISING : 0),
         at,
         Hash.of(communicator.identity(), at.peer(), at.bytes()));
   }
 
+  /** What a profiler does for itself is left out, as if it had been cancelled. */
   private void addVertex(int trait, Cursor at, long envelope) {
+    if (site.isProfilersOwn()
+        && at.operation() != Operation.INIT
+        && at.operation() != Operation.FINALIZE) {
+      cancelledVertices.set(traits.size());
+    }
     traits.add((byte) trait);
-    signatures.add(
-        Hash.of(
-            functionHashes.computeIfAbsent(at.site(), site -> Hash.of(site.function())), envelope));
+    threads.add(at.thread());
+    signatures.add(Hash.of(site.functionHash(), envelope));
+  }
+
+  private SiteFacts factsOf(CallSite called) {
+    return sites.computeIfAbsent(
+        called, key -> new SiteFacts(Hash.of(key.function()), symbols.isProfilersOwn(key)));
   }
 
   private long incoming(int communicatorNumber, int source, int tag) {
     Communicators.Known communicator = communicators.get(communicatorNumber);
-    return channel(communicator, source < 0 ? source : communicator.members()[source], rank, tag);
+    return channel(communicator, source < 0 ? source : communicator.peers()[source], rank, tag);
   }
 
   /** Messages on one channel cannot overtake each other. */
@@ -142,8 +191,13 @@ final class RankEvents implements RankListener {
   }
 
   @Override
-  public void communicator(int parent, int[] members) {
-    communicators.define(parent, members);
+  public void communicator(int parent, int[] members, int[] remote) {
+    communicators.define(parent, members, remote);
+  }
+
+  @Override
+  public void folded(CallSite called, long calls, long nanoseconds) {
+    use.add(called.function(), calls, 0, nanoseconds);
   }
 
   @Override

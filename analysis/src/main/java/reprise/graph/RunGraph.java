@@ -1,4 +1,7 @@
 package reprise.graph;
 
-/** What the graph stage makes of one run. */
-public record RunGraph(Execution execution, EventGraph graph) {}
+import org.jspecify.annotations.Nullable;
+import reprise.profile.ProfileTotals;
+
+/** What the graph stage makes of one run. GraphML gives no profile. */
+public record RunGraph(Execution execution, EventGraph graph, @Nullable ProfileTotals profile) {}

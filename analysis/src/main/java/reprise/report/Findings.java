@@ -1,13 +1,17 @@
 package reprise.report;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import reprise.comparison.KernelResult;
+import reprise.profile.Spread;
 import reprise.results.Agreement;
 import reprise.results.CellResult;
+import reprise.results.Measurements;
 import reprise.results.Results;
 import reprise.results.Verdict;
 
@@ -20,6 +24,12 @@ public final class Findings {
     long differing = count(cells, Verdict.NONDETERMINISTIC);
     long unknown = count(cells, Verdict.UNKNOWN);
     String ofAll = " of " + Numbers.counted(cells.size(), "cell");
+    long changedOutputs =
+        cells.stream().filter(cell -> cell.outputs() == Agreement.DIFFERS).count();
+    if (differing == 0 && changedOutputs > 0) {
+      return "No difference was found in MPI events, but the outputs differ"
+          + (cells.size() == 1 ? "." : " in " + changedOutputs + ofAll + ".");
+    }
     if (unknown == cells.size()) {
       return "It is not known whether the runs differ.";
     }
@@ -86,13 +96,55 @@ public final class Findings {
       }
       cell.kernels().forEach(kernel -> sentences.add(whereRunsDiffer(kernel)));
     }
-    if (cell.totals().unmatchedSends() > 0) {
+    if (cell.outputs() != null) {
+      sentences.add(answer(cell));
+    }
+    if (cell.totals().unmatchedSends() > 0 && cell.verdict() != Verdict.UNKNOWN) {
       sentences.add(
           "No receive was seen for "
               + Numbers.counted(cell.totals().unmatchedSends(), "send")
               + ".");
     }
     return sentences;
+  }
+
+  /** The order of messages may vary without harm, so this is what many users want to know. */
+  private static String answer(CellResult cell) {
+    boolean orderVaried =
+        cell.verdict() == Verdict.NONDETERMINISTIC && cell.distinctExecutions() > 1;
+    if (cell.outputs() == Agreement.SAME) {
+      return orderVaried
+          ? "The message order varied, but the outputs are the same in all runs."
+          : "The outputs are the same in all runs.";
+    }
+    List<String> files = cell.differingOutputs();
+    String which =
+        files.stream().limit(5).collect(joining(", ", ": ", files.size() > 5 ? " and more." : "."));
+    if (cell.verdict() == Verdict.DETERMINISTIC) {
+      return "The MPI events were alike, yet the outputs differ" + which;
+    }
+    return (orderVaried ? "The message order varied, and so did the outputs" : "The outputs differ")
+        + which;
+  }
+
+  /** A line for each metric. */
+  public static List<String> metrics(CellResult cell) {
+    List<String> lines = new ArrayList<>();
+    for (Measurements.Metric metric : cell.metrics()) {
+      Spread values = metric.spread();
+      String range =
+          values == null
+              ? Numbers.counted(metric.distinctValues(), "distinct value")
+              : Numbers.range(values);
+      lines.add(
+          metric.name()
+              + ": "
+              + range
+              + (metric.runs() < cell.runs()
+                  ? " in " + metric.runs() + " of the runs"
+                  : metric.distinctValues() == 1 && cell.runs() > 1 ? " in all runs" : ""));
+    }
+    return lines;
   }
 
   private static String whereRunsDiffer(KernelResult kernel) {

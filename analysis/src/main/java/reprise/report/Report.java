@@ -10,8 +10,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import reprise.comparison.KernelResult;
 import reprise.graph.Execution;
+import reprise.profile.Profile;
+import reprise.profile.Spread;
 import reprise.results.CellResult;
 import reprise.results.Failure;
+import reprise.results.Measurements;
 import reprise.results.Results;
 import reprise.storage.Json;
 
@@ -55,7 +58,7 @@ public final class Report {
   private static Map<String, Object> view(CellResult cell, List<Map<String, Object>> kernels) {
     List<String> notes = new ArrayList<>(cell.notes());
     Execution.Counts totals = cell.totals();
-    if (cell.runs() > 0) {
+    if (totals.events() > 0) {
       boolean allMatched = totals.sends() > 0 && totals.unmatchedSends() == 0;
       notes.add(
           "The runs hold "
@@ -64,18 +67,45 @@ public final class Report {
               + Numbers.counted(totals.sends(), "send")
               + (allMatched ? ", each matched to its receive." : "."));
     }
+    Measurements.WallTime time = cell.wallSeconds();
+    if (time != null) {
+      String phases =
+          time.launch() == null || time.mpi() == null || time.shutdown() == null
+              ? ""
+              : ": "
+                  + seconds(time.launch())
+                  + " to launch, "
+                  + seconds(time.mpi())
+                  + " from MPI_Init to MPI_Finalize, and "
+                  + seconds(time.shutdown())
+                  + " to shut down";
+      notes.add("A run took " + seconds(time.total()) + " on average" + phases + ".");
+    }
     return Map.of(
-        "id", cell.id(),
+        "id",
+        cell.id(),
         "parameters",
-            cell.parameters().entrySet().stream()
-                .map(axis -> Map.of("name", axis.getKey(), "value", axis.getValue()))
-                .toList(),
-        "verdict", Findings.word(cell.verdict()),
-        "grounds", Findings.grounds(cell),
-        "details", Findings.details(cell),
-        "notes", notes,
-        "failures", cell.failures().stream().map(Report::view).toList(),
-        "kernels", kernels);
+        cell.parameters().entrySet().stream()
+            .map(axis -> Map.of("name", axis.getKey(), "value", axis.getValue()))
+            .toList(),
+        "verdict",
+        Findings.word(cell.verdict()),
+        "grounds",
+        Findings.grounds(cell),
+        "details",
+        Stream.concat(Findings.details(cell).stream(), Findings.metrics(cell).stream()).toList(),
+        "profile",
+        cell.profile() == null
+            ? List.of()
+            : List.of(
+                Map.of(
+                    "functions", cell.profile().functions().stream().map(Report::view).toList())),
+        "notes",
+        notes,
+        "failures",
+        cell.failures().stream().map(Report::view).toList(),
+        "kernels",
+        kernels);
   }
 
   private static Map<String, Object> view(Failure failure) {
@@ -84,6 +114,8 @@ public final class Report {
         failure.run(),
         "cause",
         failure.cause(),
+        "positions",
+        failure.positions(),
         "log",
         failure.log(),
         "hasTail",
@@ -113,5 +145,24 @@ public final class Report {
         Stream.of(slice.min(), slice.q1(), slice.median(), slice.q3(), slice.max())
             .map(value -> Numbers.rounded(value, 2))
             .toList());
+  }
+
+  private static Map<String, Object> view(Profile.FunctionUse use) {
+    return Map.of(
+        "function",
+        use.function(),
+        "values",
+        Stream.of(
+                use.calls().mean(),
+                use.bytes().mean(),
+                use.seconds().min(),
+                use.seconds().mean(),
+                use.seconds().max())
+            .map(value -> value < 1000 ? Numbers.significant(value, 3) : Numbers.rounded(value, 0))
+            .toList());
+  }
+
+  private static String seconds(Spread values) {
+    return Numbers.significant(values.mean(), 2) + " s";
   }
 }

@@ -8,13 +8,15 @@ import org.jspecify.annotations.Nullable;
 import reprise.comparison.Comparison;
 import reprise.comparison.KernelResult;
 import reprise.graph.Execution;
+import reprise.profile.Profile;
 
 /**
  * One cell of {@code results.json}. docs/results.md explains each field.
  *
  * @param runs how many finished and were compared
  * @param failures the first few failed attempts
- * @param distances the distance file, relative to the results directory
+ * @param data the folder with the distances and the table of runs, relative to the results
+ *     directory
  */
 public record CellResult(
     String id,
@@ -26,12 +28,17 @@ public record CellResult(
     Verdict verdict,
     @Nullable String reason,
     @Nullable Agreement matching,
+    @Nullable Agreement outputs,
+    List<String> differingOutputs,
     int distinctExecutions,
     Expectation.@Nullable Outcome expect,
     Execution.Counts totals,
     List<String> notes,
     List<Failure> failures,
-    @Nullable String distances,
+    @Nullable String data,
+    Measurements.@Nullable WallTime wallSeconds,
+    List<Measurements.Metric> metrics,
+    @Nullable Profile profile,
     List<KernelResult> kernels) {
 
   /** What was asked of a cell. */
@@ -52,10 +59,15 @@ public record CellResult(
   }
 
   public static CellResult of(
-      Subject subject, Attempts attempts, Comparison comparison, @Nullable String distances) {
+      Subject subject,
+      Attempts attempts,
+      Comparison comparison,
+      Measurements measured,
+      @Nullable String data) {
     Judgement judgement = Judgement.of(comparison, attempts.telling());
     List<String> notes = new ArrayList<>(attempts.notes());
     notes.addAll(comparison.notes());
+    notes.addAll(measured.notes());
     if (judgement.verdict() != Verdict.UNKNOWN) {
       comparison.gaps().forEach(gap -> notes.add("There may be more differences: " + gap + "."));
     }
@@ -70,33 +82,27 @@ public record CellResult(
         judgement.verdict(),
         judgement.reason(),
         judgement.matching(),
+        measured.outputs(),
+        measured.differingOutputs(),
         comparison.distinctExecutions(),
-        expect == null ? null : expect.check(judgement, attempts.telling()),
+        expect == null ? null : expect.check(judgement, measured.outputs(), attempts.telling()),
         comparison.totals(),
         notes,
         attempts.examples(),
-        distances,
+        data,
+        measured.wallTime(),
+        measured.metrics(),
+        comparison.profile(),
         comparison.kernels());
   }
 
   /** For a cell whose runs could not be compared. */
   public static CellResult unanalysed(Subject subject) {
-    return new CellResult(
-        subject.id(),
-        subject.experiment(),
-        subject.parameters(),
-        0,
-        subject.plannedRuns(),
-        0,
-        Verdict.UNKNOWN,
-        "the analysis failed; 'reprise status' says why",
-        null,
-        0,
-        null,
-        Execution.Counts.NONE,
-        List.of(),
-        List.of(),
-        null,
-        List.of());
+    return of(
+        subject,
+        new Attempts(0, 0, List.of(), List.of("The analysis failed; 'reprise status' says why.")),
+        Comparison.OF_NO_RUNS,
+        Measurements.NONE,
+        null);
   }
 }

@@ -19,7 +19,7 @@ public record Judgement(Verdict verdict, @Nullable String reason, @Nullable Agre
     }
     if (comparison.runs() == 0) {
       return new Judgement(
-          Verdict.UNKNOWN, failures > 0 ? "all runs failed" : "no run has finished", null);
+          Verdict.UNKNOWN, failures > 0 ? "all runs failed" : "no finished run was compared", null);
     }
     if (failures > 0) {
       return new Judgement(
@@ -30,6 +30,9 @@ public record Judgement(Verdict verdict, @Nullable String reason, @Nullable Agre
     }
     if (!comparison.gaps().isEmpty()) {
       return new Judgement(Verdict.UNKNOWN, String.join("; ", comparison.gaps()), null);
+    }
+    if (comparison.distinctExecutions() > 1) {
+      return new Judgement(Verdict.UNKNOWN, "only the interleaving of threads differs", matching);
     }
     return new Judgement(Verdict.DETERMINISTIC, null, Agreement.SAME);
   }

@@ -9,6 +9,15 @@ public interface Cursor {
 
   CallSite site();
 
+  /** False for a call's second and later operations. */
+  boolean startsCall();
+
+  /** 0 for the thread that started MPI, and for all threads that are known to take turns. */
+  long thread();
+
+  /** Whether the rank has any thread other than 0. */
+  boolean hasThreads();
+
   /** When the call began, in nanoseconds since this rank entered {@code MPI_Init}. */
   long start();
 

@@ -15,5 +15,9 @@ public enum Operation {
   PROBE,
   /** What that probe found. */
   FOUND,
-  COLLECTIVE
+  COLLECTIVE;
+
+  boolean hasEnvelope() {
+    return compareTo(SEND) >= 0;
+  }
 }

@@ -83,7 +83,8 @@ class CellComparerTest {
     assertThat(equal.verdict()).isEqualTo(Verdict.UNKNOWN);
     assertThat(equal.reason()).contains("one-sided");
     assertThat(
-            Arrays.stream(Expectation.values()).map(expected -> expected.check(equal, 0).holds()))
+            Arrays.stream(Expectation.values())
+                .map(expected -> expected.check(equal, null, 0).holds()))
         .containsOnly(false);
     assertThat(judge(0, broadcasting(1, Gap.Reason.ONE_SIDED), broadcasting(2)).verdict())
         .isEqualTo(Verdict.NONDETERMINISTIC);
@@ -91,7 +92,7 @@ class CellComparerTest {
 
   @Test
   void aTraceThatWasCutShortProvesNoDifference() throws IOException {
-    assertThat(judge(0, broadcasting(1, Gap.Reason.CUT_SHORT), broadcasting(2)).verdict())
+    assertThat(judge(0, broadcasting(1, Gap.Reason.AT_SIZE_LIMIT), broadcasting(2)).verdict())
         .isEqualTo(Verdict.UNKNOWN);
   }
 

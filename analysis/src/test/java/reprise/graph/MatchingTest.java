@@ -81,9 +81,8 @@ class MatchingTest {
         order ->
             twoSenders(
                 rank -> {
-                  rank.post(0, 1, 0);
-                  rank.post(0, 2, 0);
-                  order.forEach(sender -> rank.complete(sender - 1, 0, sender, 0));
+                  int[] posts = {rank.post(0, 1, 0), rank.post(0, 2, 0)};
+                  order.forEach(sender -> rank.complete(posts[sender - 1], 0, sender, 0));
                 });
 
     assertThat(run.apply(List.of(1, 2)).events()).isNotEqualTo(run.apply(List.of(2, 1)).events());
@@ -112,10 +111,9 @@ class MatchingTest {
         postOfFirst ->
             twoSenders(
                 rank -> {
-                  rank.post(0, ANY, 0);
-                  rank.post(0, ANY, 0);
-                  rank.complete(postOfFirst, 0, 1, 0);
-                  rank.complete(1 - postOfFirst, 0, 2, 0);
+                  int[] posts = {rank.post(0, ANY, 0), rank.post(0, ANY, 0)};
+                  rank.complete(posts[postOfFirst], 0, 1, 0);
+                  rank.complete(posts[1 - postOfFirst], 0, 2, 0);
                 });
 
     assertThat(run.apply(0).structure()).isEqualTo(run.apply(1).structure());

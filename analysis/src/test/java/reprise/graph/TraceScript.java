@@ -54,9 +54,9 @@ public final class TraceScript {
     for (int rank = ranks.size() - 1; rank >= 0; rank--) {
       rank(rank).call(3, "MPI_Finalize");
       byte[] body = rank(rank).out.toArray();
-      ByteBuffer header = ByteBuffer.allocate(40).order(ByteOrder.LITTLE_ENDIAN);
-      header.put("RPRTRACE".getBytes(US_ASCII)).putShort((short) 1).putShort((short) 1);
-      header.putInt(rank).putInt(ranks.size()).putInt(0).putLong(body.length).putLong(0);
+      ByteBuffer header = ByteBuffer.allocate(48).order(ByteOrder.LITTLE_ENDIAN);
+      header.put("RPRTRACE".getBytes(US_ASCII)).putShort((short) 1).putShort(rank(rank).state);
+      header.putInt(rank).putInt(ranks.size()).putInt(0).putLong(body.length).putLong(0).putLong(0);
       var crc = new CRC32();
       crc.update(body);
       crc.update(header.array());
@@ -82,33 +82,33 @@ public final class TraceScript {
   public static final class Rank {
     private final ByteWriter out = new ByteWriter();
     private final List<String> sites = new ArrayList<>();
-    private int communicators = 2;
-    private int sends;
-    private int posts;
+    private int number;
+    private short state = 1;
 
     Rank() {
       call(2, "MPI_Init");
     }
 
     public int communicator(int parent, int... members) {
-      note(0x30, parent, members.length);
+      note(0x60, parent, members.length);
       Arrays.stream(members).forEach(member -> LongStream.of(member, 0, 1).forEach(out::signed));
-      return communicators++;
+      out.signed(0);
+      return ++number;
     }
 
     public int send(int communicator, int to, int tag, long bytes) {
       envelope(4, "MPI_Isend", communicator, to, tag, bytes);
-      return sends++;
+      return number;
     }
 
     public int post(int communicator, int from, int tag) {
       envelope(5, "MPI_Irecv", communicator, from, tag, 0);
-      return posts++;
+      return number;
     }
 
     public void complete(int post, int communicator, int from, int tag) {
       envelope(6, "MPI_Wait", communicator, from, tag, 4);
-      out.signed(posts - 1 - post);
+      out.signed(number - post);
     }
 
     /** Posts and completes on the world, with tag 0. */
@@ -126,20 +126,23 @@ public final class TraceScript {
     }
 
     public void resolve(int post, int from, int tag) {
-      note(0x60, posts - 1 - post, from, tag);
+      note(0x70, ++number - post, from, tag);
     }
 
     public void cancelSend(int send) {
-      note(0x70, sends - 1 - send);
+      note(0x80, ++number - send);
     }
 
     public void cancelPost(int post) {
-      note(0x80, posts - 1 - post);
+      note(0x90, ++number - post);
     }
 
     public void gap(Gap.Reason reason) {
-      note(0x40, reason.ordinal());
-      out.text("MPI_Example");
+      if (reason == Gap.Reason.AT_SIZE_LIMIT) {
+        state = 2;
+      } else {
+        note(0x50, 0, reason.ordinal() + 1, 3, 0);
+      }
     }
 
     private void note(int head, long... numbers) {
@@ -153,6 +156,7 @@ public final class TraceScript {
         out.text(function);
         sites.add(function);
       }
+      number++;
       out.putByte(head);
       out.unsigned(sites.indexOf(function));
       out.signed(100);

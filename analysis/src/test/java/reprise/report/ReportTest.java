@@ -14,6 +14,7 @@ import reprise.comparison.KernelResult;
 import reprise.graph.Execution;
 import reprise.results.CellResult;
 import reprise.results.Failure;
+import reprise.results.Measurements;
 import reprise.results.Results;
 import reprise.storage.Bundled;
 
@@ -37,15 +38,20 @@ class ReportTest {
             Execution.Counts.NONE,
             List.of(),
             List.of(),
+            null,
             List.of(new KernelResult("wl-position-1", 0.851, null, slices)));
     var attempts =
         new CellResult.Attempts(
-            1, 1, List.of(new Failure(4, "exited with code 1", "log", MARKUP)), List.of());
+            1,
+            1,
+            List.of(new Failure(4, "exited with code 1", List.of(MARKUP), "log", MARKUP)),
+            List.of());
     CellResult cell =
         CellResult.of(
             new CellResult.Subject("race-p8", MARKUP, parameters, 4, null),
             attempts,
             comparison,
+            Measurements.NONE,
             null);
     Report.write(
         new Results(1, MARKUP, List.of(cell)),

@@ -7,7 +7,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import reprise.report.DistanceTable;
+import reprise.report.Tables;
 import reprise.results.Results;
 import reprise.store.ResultsDirectory;
 import reprise.store.ShownReport;
@@ -18,15 +18,18 @@ import reprise.store.ShownReport;
     footer = {"", "Example: reprise export results/study distances > distances.csv"})
 final class ExportCommand implements Callable<Integer> {
   enum Table {
-    DISTANCES
+    DISTANCES,
+    RUNS,
+    PROFILE
   }
 
   @Mixin private DirectoryArgument argument = new DirectoryArgument();
 
   @Parameters(
       index = "1",
-      paramLabel = "distances",
-      description = "One row for each kernel, slice and pair of runs.")
+      paramLabel = "distances|runs|profile",
+      description =
+          "Distances between runs; times, metrics and digests of each run; or the use of MPI.")
   private Table table = Table.DISTANCES;
 
   @Override
@@ -34,8 +37,11 @@ final class ExportCommand implements Callable<Integer> {
     ResultsDirectory directory = ResultsDirectory.open(argument.path);
     Results results = new ShownReport(directory).results();
     try (Writer out = Terminal.writerFor(FileDescriptor.out)) {
+      var tables = new Tables(directory.root(), results, out);
       switch (table) {
-        case DISTANCES -> DistanceTable.write(directory.root(), results, out);
+        case DISTANCES -> tables.distances();
+        case RUNS -> tables.runs();
+        case PROFILE -> tables.profile();
       }
     } catch (IOException e) {
       // A reader such as head may stop early.

@@ -42,6 +42,9 @@ final class Launching {
     String scheduler = intent.site().scheduler();
     boolean waits = options.wait || scheduler.equals(Schedulers.LOCAL);
     Interruption.arm(directory, scheduler);
+    if (options.retryFailed) {
+      Dispatcher.setAsideCutRuns(directory, intent);
+    }
     try {
       dispatch.submit(options.retryFailed ? Dispatcher.retryingFailed(directory, intent) : intent);
     } catch (SchedulerException e) {
@@ -66,7 +69,7 @@ final class Launching {
     }
     Inventory inventory =
         Inventory.read(directory, directory.latestLaunch().orElseThrow().intent());
-    if (inventory.pendingRuns() == 0 && inventory.isReported()) {
+    if (inventory.isSettled()) {
       return Summary.print(directory);
     }
     Terminal.OUT.println(
@@ -86,7 +89,8 @@ final class Launching {
       return ExitCode.INCOMPLETE;
     }
     int code = inventory.isReported() ? Summary.print(directory) : ExitCode.INCOMPLETE;
-    if (inventory.pendingRuns() > 0 || !inventory.isReported()) {
+    if (!inventory.isSettled()) {
+      code = Math.max(code, ExitCode.INCOMPLETE);
       Terminal.say(
           "The campaign is incomplete. To go on: " + Terminal.command("resume", directory));
     } else if (inventory.cells().stream().anyMatch(cell -> !cell.progress().failed().isEmpty())) {

@@ -85,7 +85,7 @@ final class PlanCommand implements Callable<Integer> {
             + Terminal.shown(directory.root()));
     if (inventory.pendingRuns() == 0) {
       Terminal.OUT.println(
-          inventory.isReported()
+          inventory.isSettled()
               ? "Nothing is left to do."
               : "No run to trace; only the analysis would run.");
     } else {

@@ -19,6 +19,8 @@ import reprise.store.ShownReport;
 final class Summary {
   private static final int MOST_CELLS = 30;
 
+  private static final int MOST_METRICS = 6;
+
   private Summary() {}
 
   /** Returns the exit code that the results call for. */
@@ -37,7 +39,11 @@ final class Summary {
     for (CellResult cell : cells) {
       Terminal.OUT.println(
           cell.id() + ": " + Findings.word(cell.verdict()) + ", " + Findings.grounds(cell));
-      Stream.concat(Findings.details(cell).stream(), cell.notes().stream())
+      Stream.of(
+              Findings.details(cell).stream(),
+              Findings.metrics(cell).stream().limit(MOST_METRICS),
+              cell.notes().stream())
+          .flatMap(lines -> lines)
           .forEach(sentence -> Terminal.OUT.println("  " + sentence));
     }
     if (cells.size() < results.cells().size()) {
@@ -73,6 +79,7 @@ final class Summary {
         + failure.cause()
         + ".\n"
         + failure.logTail().indent(4)
+        + String.join("\n", failure.positions()).indent(2)
         + "  Log: "
         + Terminal.shown(directory.resolve(failure.log()));
   }

@@ -135,14 +135,6 @@ class CampaignIT extends WorkspaceTest {
   }
 
   @Test
-  void aProgramWithoutMpiIsExplained() throws Exception {
-    Prerequisites.mpi();
-    workspace.write("c.yaml", "experiments: [{command: [echo, hello], processes: 1, runs: 1}]");
-
-    assertThat(workspace.reprise(1, "run", "c.yaml").err()).contains("left no trace", "hello");
-  }
-
-  @Test
   void aWrongCampaignIsRefusedBeforeAnythingRuns() throws Exception {
     workspace.write("c.yaml", "experiments:\n  - pattern: amg2013\n    proceses: 4\n");
     Workspace.Outcome misspelt = workspace.reprise(2, "run", "c.yaml");

@@ -97,6 +97,8 @@ class LocalIT extends SchedulerContract {
         .contains(
             "run 1 outlived its timeout of 6 s",
             "waiting for ever",
+            "rank 0: after MPI_Init at main",
+            "rank 1: inside MPI_Barrier at main (steered.c:",
             "run-001.launch-0001/stderr.log");
     awaitNoProcess();
   }
@@ -117,24 +119,7 @@ class LocalIT extends SchedulerContract {
   @Test
   void aFullDiskIsNoEvidenceAndLosesNothing() throws Exception {
     var study = new Study(workspace, 4);
-    Files.createDirectory(workspace.root.resolve("disk"));
-    Workspace.Started holder =
-        workspace.start(
-            List.of(
-                "unshare",
-                "-rm",
-                "bash",
-                "-c",
-                "mount -t tmpfs -o size=40m none disk && echo mounted >&2 && exec sleep 600"));
-    Workspace.await(
-        "the small disk is tried",
-        () -> holder.errSoFar().contains("mounted") || !holder.process().isAlive());
-    Prerequisites.require(
-        holder.process().isAlive(), "a user namespace cannot mount a small disk here");
-    String pid = String.valueOf(holder.process().pid());
-    workspace.prefix.addAll(
-        List.of("nsenter", "-t", pid, "-U", "-m", "-w", "--preserve-credentials"));
-    Path disk = Path.of("/proc/" + pid + "/cwd/disk");
+    Path disk = mountSmallDisk("40m");
 
     study.tell("hold", 3);
     Workspace.Started driver = workspace.startReprise("run", "study.yaml", "-o", "disk/out");
@@ -235,5 +220,43 @@ class LocalIT extends SchedulerContract {
 
     onTerminal.finish().expect(0);
     assertThat(onPipe.finish().expect(0).err()).doesNotContain("\r", "[");
+  }
+
+  /**
+   * Mounts it on "disk" for the commands that follow, and returns where this process can see it.
+   */
+  private Path mountSmallDisk(String size) throws Exception {
+    Files.createDirectory(workspace.root.resolve("disk"));
+    Workspace.Started holder =
+        workspace.start(
+            List.of(
+                "unshare",
+                "-rm",
+                "bash",
+                "-c",
+                "mount -t tmpfs -o size="
+                    + size
+                    + " none disk && echo mounted >&2 && exec sleep 600"));
+    Workspace.await(
+        "the small disk is tried",
+        () -> holder.errSoFar().contains("mounted") || !holder.process().isAlive());
+    Prerequisites.require(
+        holder.process().isAlive(), "a user namespace cannot mount a small disk here");
+    String pid = String.valueOf(holder.process().pid());
+    workspace.prefix.addAll(
+        List.of("nsenter", "-t", pid, "-U", "-m", "-w", "--preserve-credentials"));
+    return Path.of("/proc/" + pid + "/cwd/disk");
+  }
+
+  @Test
+  void aFullTraceDiskStopsTheTracingButNotTheProgram() throws Exception {
+    var study = new Study(workspace, 2, "env: {RACES: 100000}");
+    site("trace_dir: " + workspace.root.resolve("disk"));
+    mountSmallDisk("400k");
+
+    assertThat(study.run(0).out())
+        .contains("unknown, tracing stopped because a disk or memory was full");
+    site();
+    assertThat(study.resume(0, "--retry-failed").out()).contains("solver-p2: deterministic");
   }
 }

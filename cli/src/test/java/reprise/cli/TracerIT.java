@@ -1,5 +1,6 @@
 package reprise.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,7 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,8 +21,9 @@ import reprise.graph.EventGraph;
 import reprise.graph.GraphBuilder;
 import reprise.graph.RunGraph;
 import reprise.graph.VertexKind;
-import reprise.trace.CallSite;
+import reprise.trace.Cursor;
 import reprise.trace.Operation;
+import reprise.trace.Symbols;
 import reprise.trace.TraceFile;
 
 /** The tracer under both MPI libraries, held against what the messages really carried. */
@@ -31,47 +36,46 @@ class TracerIT extends WorkspaceTest {
           "probes",
           "cancels",
           "communicators",
+          "intercommunicators",
+          "topologies",
+          "threads_handing_over",
+          "volume",
           "collectives",
-          "volume");
+          "files");
   private static final int RANKS = 3;
 
-  private void run(String mpi, List<String> scenarios, int runs) throws Exception {
-    Prerequisites.programs("mpicc" + mpi, "mpirun" + mpi);
-    workspace.compile("mpicc" + mpi, "calls.c");
+  private Workspace.Outcome run(
+      int expectedCode, String mpi, String command, List<String> variants, String more)
+      throws Exception {
     workspace.write(
         "c.yaml",
-        "experiments: [{name: t, command: [./calls, '${s}'], processes: 3, runs: %s, timeout: 2m, parameters: {s: %s}, mpicc: mpicc%s, launcher: mpirun%s}]"
-            .formatted(runs, scenarios, mpi, mpi));
-    workspace.reprise(0, "run", "c.yaml", "-o", "out");
+        "experiments: [{name: t, command: %s, processes: 3, timeout: 90s, parameters: {s: %s}, mpicc: mpicc%s, launcher: mpirun%s, %s}]"
+            .formatted(command, variants, mpi, mpi, more));
+    return workspace.reprise(expectedCode, "run", "c.yaml", "-o", "out");
   }
 
-  private Path runFolder(String scenario) {
-    return workspace.root.resolve("out/cells/t-p3-s_" + scenario + "/run-001");
+  private Workspace.Outcome runCalls(
+      int expectedCode, String mpi, List<String> scenarios, String more) throws Exception {
+    Prerequisites.programs("mpicc" + mpi, "mpirun" + mpi);
+    workspace.compile("mpicc" + mpi, "calls.c");
+    return run(expectedCode, mpi, "[./calls, '${s}']", scenarios, more);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"", ".mpich"})
-  void everyReceiveIsLinkedToTheSendWhosePayloadItGot(String mpi) throws Exception {
-    run(mpi, TRACED, 1);
-
-    for (String scenario : TRACED) {
-      RunGraph run = GraphBuilder.build(runFolder(scenario).resolve("trace.bin"));
-      assertThat(run.execution().gaps()).as(scenario).isEmpty();
-      assertThat(run.execution().counts().unmatchedSends()).as(scenario).isZero();
-      assertThat(run.execution().counts().sends() == 0)
-          .as(scenario)
-          .isEqualTo(scenario.equals("collectives"));
-      for (int rank = 0; rank < RANKS; rank++) {
-        assertThat(stampsReceived(run.graph(), rank))
-            .as("%s, rank %s", scenario, rank)
-            .isEqualTo(Files.readAllLines(runFolder(scenario).resolve("work/truth-" + rank)));
-      }
-    }
-    assertCollectivesHaveRootAndBytes();
-    assertEventsHaveTimesAndCallers();
+  private Path runFolder(String variant) {
+    return workspace.root.resolve(
+        "out/cells/t-p3" + (variant.isEmpty() ? "" : "-s_" + variant) + "/run-001");
   }
 
-  private static List<String> stampsReceived(EventGraph graph, int rank) {
+  private JsonNode cells() throws IOException {
+    return workspace.json("out/results.json").get("cells");
+  }
+
+  /** Returns the number of sends. */
+  private long assertLinksFollowPayloads(String variant) throws IOException {
+    RunGraph run = GraphBuilder.build(runFolder(variant).resolve("trace.bin"));
+    EventGraph graph = run.graph();
+    assertThat(run.execution().gaps()).as(variant).isEmpty();
+    assertThat(run.execution().counts().unmatchedSends()).as(variant).isZero();
     int[] stampOfVertex = new int[graph.vertices()];
     int[] sent = new int[RANKS];
     IntStream.range(0, graph.vertices())
@@ -80,86 +84,271 @@ class TracerIT extends WorkspaceTest {
             vertex ->
                 stampOfVertex[vertex] =
                     graph.rankOf(vertex) * 1_000_000 + sent[graph.rankOf(vertex)]++);
-    return IntStream.range(graph.firstVertex(rank), graph.endVertex(rank))
-        .filter(vertex -> graph.kind(vertex) == VertexKind.RECEIVE)
-        .mapToObj(vertex -> "" + stampOfVertex[graph.source(graph.firstLinkTo(vertex))])
-        .toList();
-  }
-
-  private void assertCollectivesHaveRootAndBytes() throws IOException {
-    try (TraceFile trace = TraceFile.open(runFolder("collectives").resolve("trace.bin"))) {
-      for (int rank = 0; rank < RANKS; rank++) {
-        var seen = new StringJoiner(", ");
-        trace.read(
-            rank,
-            at -> {
-              if (at.operation() == Operation.COLLECTIVE) {
-                seen.add(
-                    at.site().function().substring(4)
-                        + (at.peer() < 0 ? "" : "@" + at.peer())
-                        + " "
-                        + at.bytes());
-              }
-            });
-        assertThat(seen)
-            .hasToString(
-                "Bcast@1 12, Gather@1 4, Gatherv@1 4, Scatter@1 4, Scatterv@1 4, Allgather 4,"
-                    + " Allgatherv 4, Alltoall 12, Alltoallv 12, Alltoallw 12, Reduce@2 8,"
-                    + " Allreduce 8, Reduce_scatter 12, Reduce_scatter_block 12, Scan 4, Exscan 4,"
-                    + " Ibarrier 0, Neighbor_alltoall 8");
-      }
+    for (int rank = 0; rank < RANKS; rank++) {
+      assertThat(
+              IntStream.range(graph.firstVertex(rank), graph.endVertex(rank))
+                  .filter(vertex -> graph.kind(vertex) == VertexKind.RECEIVE)
+                  .mapToObj(vertex -> "" + stampOfVertex[graph.source(graph.firstLinkTo(vertex))])
+                  .toList())
+          .as("%s, rank %s", variant, rank)
+          .isEqualTo(Files.readAllLines(runFolder(variant).resolve("work/truth-" + rank)));
     }
+    return run.execution().counts().sends();
   }
 
-  private void assertEventsHaveTimesAndCallers() throws Exception {
-    List<Long> times = new ArrayList<>();
-    List<CallSite.Frame> callers = new ArrayList<>();
-    try (TraceFile trace = TraceFile.open(runFolder("modes").resolve("trace.bin"))) {
+  private <T> List<T> each(
+      String variant, int rank, Predicate<Cursor> wanted, Function<Cursor, T> view)
+      throws IOException {
+    List<T> found = new ArrayList<>();
+    try (TraceFile trace = TraceFile.open(runFolder(variant).resolve("trace.bin"))) {
       trace.read(
-          0,
+          rank,
           at -> {
-            if (at.operation() == Operation.SEND) {
-              times.addAll(List.of(at.start(), at.end()));
-            }
-            if (at.site().function().equals("MPI_Ssend")) {
-              assertThat(List.of(at.peer(), at.tag(), (int) at.bytes())).containsExactly(1, 1, 4);
-              callers.addAll(at.site().frames());
+            if (wanted.test(at)) {
+              found.add(view.apply(at));
             }
           });
     }
-    assertThat(times).hasSize(20).isSorted().allMatch(time -> time > 0);
-    String place =
-        workspace.shell(
-            "addr2line -e \"$1\" $2",
-            callers.get(0).module(),
-            Long.toHexString(callers.get(0).address() - 1));
-    int line = Integer.parseInt(place.replaceAll("(?s).*:([0-9]+).*", "$1"));
-    assertThat(Files.readAllLines(Workspace.RESOURCES.resolve("calls.c")).get(line - 1))
-        .contains("MPI_Ssend(");
+    return found;
+  }
+
+  private String collectives(String variant, int rank) throws IOException {
+    return String.join(
+        ", ",
+        each(
+            variant,
+            rank,
+            at -> at.operation() == Operation.COLLECTIVE,
+            at ->
+                at.site().function().substring(4)
+                    + (at.peer() < 0 ? "" : "@" + at.peer())
+                    + " "
+                    + at.bytes()));
+  }
+
+  private List<String> paths(String variant, String function, int depth) throws IOException {
+    Symbols symbols = Symbols.of(runFolder(variant));
+    return each(
+        variant,
+        0,
+        at -> at.site().function().equals(function),
+        at ->
+            symbols.pathOf(at.site()).stream()
+                .limit(depth)
+                .map(Object::toString)
+                .collect(joining(" < ")));
+  }
+
+  private static String lineOf(String file, String text) throws IOException {
+    List<String> lines = Files.readAllLines(Workspace.RESOURCES.resolve(file));
+    return "("
+        + file
+        + ":"
+        + (IntStream.range(0, lines.size())
+                .filter(i -> lines.get(i).contains(text))
+                .findFirst()
+                .orElseThrow()
+            + 1)
+        + ")";
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ".mpich"})
+  void everyReceiveIsLinkedToTheSendWhosePayloadItGot(String mpi) throws Exception {
+    // Open MPI's other I/O library is the one that calls back into MPI.
+    runCalls(0, mpi, TRACED, "runs: 1, env: {OMPI_MCA_io: ^ompio}");
+
+    for (String scenario : TRACED) {
+      assertThat(assertLinksFollowPayloads(scenario) == 0)
+          .as(scenario)
+          .isEqualTo(Set.of("collectives", "files").contains(scenario));
+    }
+    for (int rank = 0; rank < RANKS; rank++) {
+      assertThat(collectives("collectives", rank))
+          .isEqualTo(
+              "Bcast@1 8, Gather@1 4, Gatherv@1 4, Scatter@1 4, Scatterv@1 4, Allgather 4,"
+                  + " Allgatherv 4, Alltoall 12, Alltoallv 12, Alltoallw 12, Reduce@2 8, Allreduce"
+                  + " 8, Reduce_scatter 12, Reduce_scatter_block 12, Scan 4, Exscan 4, Ibarrier 0,"
+                  + " Neighbor_alltoall 8, Neighbor_allgatherv 4, Ineighbor_alltoallv 8, Iallreduce"
+                  + " 12");
+    }
+    assertThat(each("files", 0, at -> true, at -> at.site().function()))
+        .containsExactly("MPI_Init_thread", "MPI_Finalize");
+    assertThat(
+            each(
+                    "modes",
+                    0,
+                    at -> at.operation() == Operation.SEND,
+                    at -> List.of(at.start(), at.end()))
+                .stream()
+                .flatMap(List::stream)
+                .toList())
+        .hasSize(20)
+        .isSorted()
+        .allMatch(time -> time > 0);
+    assertThat(
+            each(
+                "modes",
+                0,
+                at -> at.site().function().equals("MPI_Ssend"),
+                at -> at.peer() + " " + at.tag() + " " + at.bytes()))
+        .containsExactly("1 1 4");
+    assertThat(paths("modes", "MPI_Ssend", 1))
+        .containsExactly("modes " + lineOf("calls.c", "MPI_Ssend("));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {".openmpi", ".mpich"})
+  void allThreeFortranBindingsAreTracedAndEachCallOnce(String mpi) throws Exception {
+    Prerequisites.programs("mpif90" + mpi, "gfortran");
+    List<String> bindings = List.of("mpif", "module", "f08");
+    for (String binding : bindings) {
+      workspace.compile(
+          "mpif90" + mpi,
+          "calls.F90",
+          "-DBINDING=" + (bindings.indexOf(binding) + 1),
+          "-fallow-argument-mismatch",
+          "-w");
+      Files.move(workspace.root.resolve("calls"), workspace.root.resolve(binding));
+    }
+
+    run(0, mpi, "'./${s}'", bindings, "runs: 1");
+
+    for (String binding : bindings) {
+      assertThat(assertLinksFollowPayloads(binding)).isEqualTo(11 * RANKS);
+      assertThat(collectives(binding, 0))
+          .isEqualTo("Barrier 0, Barrier 0, Barrier 0, Bcast@1 12, Allgather 4, Ibarrier 0");
+      assertThat(paths(binding, "MPI_Ssend", 1))
+          .containsExactly(
+              "exchange::modes_and_completions " + lineOf("calls.F90", "the line that tests find"));
+    }
   }
 
   @Test
-  void whatTheTracerCannotSeeMakesTheVerdictUnknown() throws Exception {
-    run("", List.of("window", "intercommunicator", "threads"), 2);
-
-    JsonNode cells = workspace.json("out/results.json").get("cells");
-    assertThat(cells).extracting(cell -> cell.get("verdict").asText()).containsOnly("unknown");
-    assertThat(cells.get(0).get("reason").asText()).contains("one-sided", "MPI_Win_allocate");
-    assertThat(cells.get(1).get("reason").asText()).contains("intercommunicators");
-    assertThat(cells.get(2).get("reason").asText()).contains("several threads");
-  }
-
-  @Test
-  void fortranCallsThatBypassTheTracerAreNoticed() throws Exception {
-    Prerequisites.programs("mpif90.openmpi", "gfortran");
-    workspace.compile("mpif90.openmpi", "mixed.f90");
+  void pythonIsTraced() throws Exception {
+    Prerequisites.mpi();
+    Prerequisites.require(
+        Files.exists(Path.of("/usr/lib/python3/dist-packages/mpi4py")),
+        "python3-mpi4py is not installed");
     workspace.write(
-        "c.yaml",
-        "experiments: [{command: ./mixed, processes: 1, runs: 2, mpicc: mpicc.openmpi, launcher:"
-            + " mpirun.openmpi}]");
+        "ring.py",
+        """
+        from mpi4py import MPI
+        world = MPI.COMM_WORLD
+        sends = [world.isend(world.rank * 1000000 + i, (world.rank + 1 + i % 2) % 3) for i in range(4)]
+        with open(f"truth-{world.rank}", "w") as truth:
+            for _ in range(4):
+                print(world.recv(), file=truth)
+        MPI.Request.waitall(sends)
+        """);
 
-    assertThat(workspace.reprise(0, "run", "c.yaml").out())
-        .contains("unknown, Fortran", "mpi_sendrecv_");
+    run(0, "", "[/usr/bin/python3, ring.py]", List.of("only"), "runs: 1");
+
+    assertThat(assertLinksFollowPayloads("")).isEqualTo(4 * RANKS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"addr2line", "eu-addr2line"})
+  void callPathsAreExactAndOutliveTheBinaries(String resolver) throws Exception {
+    Prerequisites.programs("mpicxx", "g++", resolver, "nm");
+    if (!resolver.equals("addr2line")) {
+      workspace.shell("mkdir bin; cp /bin/false bin/addr2line");
+      workspace.environment.put(
+          "PATH", workspace.root.resolve("bin") + ":" + System.getenv("PATH"));
+    }
+    workspace.shell(
+        """
+        mpicxx -O2 -g -DOMPI_SKIP_MPICXX -DLIBRARY -fPIC -shared "$1" -o libstep.so
+        mpicxx -O2 -g -DOMPI_SKIP_MPICXX -fPIE -pie "$1" -L. -lstep -Wl,-rpath,"$PWD" -o debug
+        mpicxx -O2 -DOMPI_SKIP_MPICXX -no-pie "$1" -L. -lstep -Wl,-rpath,"$PWD" -o plain
+        """,
+        Workspace.RESOURCES.resolve("paths.cpp").toString());
+    run(0, "", "'./${s}'", List.of("debug", "plain"), "runs: 1");
+    workspace.shell("rm debug plain libstep.so");
+
+    String inner =
+        "solver::synchronise() (paths.cpp:9) < solver::step(int*) (paths.cpp:13) < solver::";
+    String predict = inner + "predict(int*) (paths.cpp:18) < main (paths.cpp:34)";
+    String correct = inner + "correct(int*) (paths.cpp:23) < main (paths.cpp:35)";
+    assertThat(paths("debug", "MPI_Barrier", 4))
+        .containsExactly(predict, correct, predict, correct);
+    assertThat(paths("plain", "MPI_Barrier", 4).get(1))
+        .matches(
+            Pattern.quote(inner)
+                + "correct\\(int\\*\\)\\+0x\\w+ \\(plain\\) < main\\+0x\\w+ \\(plain\\)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ".mpich"})
+  void whatCannotBeKnownMakesTheVerdictUnknown(String mpi) throws Exception {
+    runCalls(
+        0,
+        mpi,
+        List.of("window", "threads", "threads_on_one_envelope", "volume"),
+        "runs: 2, max_trace_size: 300KiB");
+
+    assertThat(cells()).extracting(cell -> cell.get("verdict").asText()).containsOnly("unknown");
+    assertThat(cells().at("/0/reason").asText())
+        .contains("one-sided", "6 × MPI_Put", "3 × MPI_Win_allocate");
+    assertThat(cells().at("/1/reason").asText())
+        .isEqualTo("only the interleaving of threads differs");
+    assertThat(cells().at("/1/totals").toString())
+        .contains("\"sends\":18000,\"unmatched_sends\":0,\"unmatched_receives\":0");
+    assertThat(cells().at("/2/reason").asText()).contains("ambiguous");
+    assertThat(cells().at("/3/reason").asText()).isEqualTo("tracing stopped at max_trace_size");
+    assertThat(Files.readAllLines(runFolder("volume").resolve("work/truth-0")))
+        .as("the program went on")
+        .hasSize(50_000);
+  }
+
+  @Test
+  void aCrashShowsWhereEachRankStood() throws Exception {
+    runCalls(1, "", List.of("crash"), "runs: 1");
+
+    assertThat(workspace.reprise(0, "logs", "out", "--failed").out())
+        .doesNotContain("__libc_start_main+")
+        .contains(
+            "ranks 0, 2: inside MPI_Sendrecv at crash "
+                + lineOf("calls.c", "if (rank != 1) MPI_Sendrecv"),
+            "rank 1: after MPI_Recv at receive " + lineOf("calls.c", "MPI_Recv(&value"));
+  }
+
+  @Test
+  void noiseBringsOutARareRaceAndLeavesADeterministicProgramAlone() throws Exception {
+    // The delays follow from the seeds, and in these runs they decide the race by tens of
+    // milliseconds.
+    runCalls(0, "", List.of("rare_race", "cancels"), "runs: 6, noise: 200ms");
+
+    assertThat(cells())
+        .extracting(cell -> cell.get("verdict").asText())
+        .containsExactly("nondeterministic", "deterministic");
+    assertThat(cells().at("/1/kernels/0/slices"))
+        .isNotEmpty()
+        .allMatch(slice -> slice.get("max").asDouble(-1) == 0);
+  }
+
+  @Test
+  void aRunWithoutATraceIsExplained() throws Exception {
+    Prerequisites.programs("mpicc.mpich", "mpicc.openmpi");
+    workspace.compile("mpicc.mpich", "calls.c");
+    workspace.shell(
+        "echo 'int main(void) { return 0; }' >idle.c; cc idle.c -o serial; cc -static idle.c -o"
+            + " static; mpicc -Wl,--no-as-needed idle.c -o idle");
+
+    assertThat(
+            run(
+                    1,
+                    ".openmpi",
+                    "['./${s}', modes]",
+                    List.of("calls", "serial", "static", "idle"),
+                    "runs: 1")
+                .err())
+        .contains(
+            "s_calls run 1 was built with another MPI than the tracer",
+            "s_serial run 1 left no trace: the program made no MPI call",
+            "s_static run 1 left no trace: the program is linked statically",
+            "s_idle run 1 left no trace: the program is linked with MPI, but never called"
+                + " MPI_Init");
   }
 
   @Test

@@ -2,6 +2,7 @@ package reprise.campaign;
 
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import reprise.yaml.Scalars;
 import reprise.yaml.Spelling;
@@ -12,6 +13,8 @@ public enum Axis {
   NODES,
   PLACEMENT,
   THREADS,
+  TRACING,
+  NOISE,
   ITERATIONS,
   MESSAGE_SIZE,
   TOPOLOGY_NONDETERMINISM,
@@ -45,7 +48,7 @@ public enum Axis {
           case MESSAGE_SIZE -> "512";
           case TOPOLOGY_NONDETERMINISM -> "0.5";
           case INTERLEAVED -> "true";
-          case NODES, PLACEMENT, THREADS -> null;
+          case NODES, PLACEMENT, THREADS, TRACING, NOISE -> null;
         });
   }
 
@@ -54,9 +57,20 @@ public enum Axis {
     return switch (this) {
       case PROCESSES, NODES, THREADS, ITERATIONS -> Scalars.count(1, MOST).apply(typed).toString();
       case PLACEMENT -> Spelling.normal(Scalars.choice(Placement.class).apply(typed).name());
+      case TRACING -> Spelling.normal(Scalars.choice(Tracing.class).apply(typed).name());
+      case NOISE -> noiseMicros(typed) == 0 ? "0" : noiseMicros(typed) + "us";
       case MESSAGE_SIZE -> Scalars.size(Integer.MAX_VALUE).apply(typed).toString();
       case TOPOLOGY_NONDETERMINISM -> Scalars.share(typed).toPlainString();
       case INTERLEAVED -> String.valueOf(Scalars.truth(typed));
     };
+  }
+
+  public static long noiseMicros(String typed) {
+    return typed.strip().equals("0") ? 0 : Scalars.microseconds(typed);
+  }
+
+  /** Whether giving an axis this value changes nothing, so that runs without it can be reused. */
+  public static boolean isAsIfAbsent(String key, String value) {
+    return Set.of("placement packed", "tracing callstacks", "noise 0").contains(key + " " + value);
   }
 }

@@ -19,7 +19,8 @@ public record Campaign(
     byte[] source,
     List<String> settings,
     List<Cell> cells,
-    List<Kernel> kernels) {
+    List<Kernel> kernels,
+    List<Step> steps) {
   /** One point of an experiment's matrix. */
   public record Cell(String id, Experiment experiment, Map<String, String> point) {}
 

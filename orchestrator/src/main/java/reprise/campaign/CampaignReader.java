@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import reprise.kernel.Kernel;
 import reprise.yaml.Fields;
 import reprise.yaml.Place;
@@ -31,7 +32,7 @@ public final class CampaignReader {
         Fields.of(
             root,
             "the campaign",
-            List.of("name", "runs", "experiments", "analysis"),
+            List.of("name", "runs", "experiments", "analysis", "steps"),
             KeyHints.IN_CAMPAIGN,
             problems);
     String name =
@@ -53,9 +54,22 @@ public final class CampaignReader {
     Fields analysis =
         Fields.of(fields.section("analysis"), "analysis", List.of("kernels"), Map.of(), problems);
     List<Kernel> kernels = analysis.list("kernels", Kernel::parse).stream().distinct().toList();
+    List<Step> steps = Step.read(fields, List.of());
+    cells.stream()
+        .map(cell -> cell.experiment().steps())
+        .distinct()
+        .forEach(
+            own ->
+                Step.refuseClashes(Stream.concat(steps.stream(), own.stream()).toList(), problems));
     problems.throwIfAny();
     return new Campaign(
-        name, file, source, settings, cells, kernels.isEmpty() ? List.of(Kernel.DEFAULT) : kernels);
+        name,
+        file,
+        source,
+        settings,
+        cells,
+        kernels.isEmpty() ? List.of(Kernel.DEFAULT) : kernels,
+        steps);
   }
 
   private static List<Campaign.Cell> cells(

@@ -1,6 +1,7 @@
 package reprise.campaign;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import reprise.results.Expectation;
@@ -20,4 +21,6 @@ public record Experiment(
     Map<String, Text> env,
     Duration timeout,
     @Nullable Expectation expect,
-    SiteOverrides overrides) {}
+    SiteOverrides overrides,
+    Observation observation,
+    List<Step> steps) {}

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.results.Expectation;
+import reprise.storage.BadInputException;
 import reprise.yaml.Fields;
 import reprise.yaml.Place;
 import reprise.yaml.Problems;
@@ -24,7 +25,7 @@ import reprise.yaml.Value;
 final class ExperimentReader {
   static final List<String> KEYS =
       Stream.of(
-              List.of("name", "runs", "pattern", "command"),
+              List.of("name", "runs", "pattern", "command", "script", "links", "steps"),
               Arrays.stream(Axis.values()).map(Axis::key).toList(),
               List.of(
                   "nondeterminism",
@@ -37,6 +38,7 @@ final class ExperimentReader {
                   "env",
                   "timeout",
                   "expect"),
+              Observation.KEYS,
               SiteOverrides.KEYS)
           .flatMap(List::stream)
           .toList();
@@ -60,13 +62,12 @@ final class ExperimentReader {
   static Optional<Experiment> read(Value value, int defaultRuns, Path folder, Problems problems) {
     int problemsBefore = problems.count();
     Fields fields = Fields.of(value, "an experiment", KEYS, KeyHints.IN_EXPERIMENT, problems);
-    if (fields.has("pattern") == fields.has("command")) {
-      // An unknown key may well be one of the two, misspelt.
-      if (fields.has("pattern") || problems.count() == problemsBefore) {
+    long kinds = Stream.of("pattern", "command", "script").filter(fields::has).count();
+    if (kinds != 1) {
+      // An unknown key may well be one of the three, misspelt.
+      if (kinds > 1 || problems.count() == problemsBefore) {
         problems.add(
-            value.place(),
-            "an experiment needs either 'pattern' or 'command'"
-                + (fields.has("pattern") ? ", not both" : ""));
+            value.place(), "an experiment needs exactly one of 'pattern', 'command' and 'script'");
       }
       return Optional.empty();
     }
@@ -79,7 +80,7 @@ final class ExperimentReader {
     return switch (key) {
       case "pattern", "nondeterminism" -> pattern != null;
       case "grid" -> pattern == Benchmark.UNSTRUCTURED_MESH;
-      case "command", "inputs", "stdin" -> pattern == null;
+      case "command", "script", "inputs", "links", "stdin" -> pattern == null;
       default ->
           Arrays.stream(Axis.values())
               .noneMatch(axis -> axis.key().equals(key) && !axis.appliesTo(pattern));
@@ -106,22 +107,47 @@ final class ExperimentReader {
                     : "the pattern " + pattern.id()));
       }
     }
-    if (pattern == null && !fields.has("processes") && !hasUnknownKeys) {
-      fields.refuse("command", "a command needs 'processes', the number of MPI ranks");
-    }
 
     var matrixReader = new MatrixReader(fields, pattern);
     Matrix matrix = matrixReader.read();
+    if (pattern == null
+        && !fields.has("processes")
+        && !hasUnknownKeys
+        && matrix.points().stream().anyMatch(point -> Tracing.of(point) != Tracing.OFF)) {
+      fields.refuse(
+          fields.has("script") ? "script" : "command",
+          "this needs 'processes', the number of MPI ranks; for a serial program set 'tracing:"
+              + " off'");
+    }
+    if (matrix.points().stream()
+        .anyMatch(
+            point ->
+                Tracing.of(point) == Tracing.OFF
+                    && !point.getOrDefault("noise", "0").equals("0"))) {
+      fields.refuse(
+          "noise",
+          "the tracer makes the noise, so it cannot go with 'tracing: off'; 'exclude' can leave"
+              + " that cell out");
+    }
+    List<String> axes = List.copyOf(matrixReader.axisNames());
     variables.addAll(matrixReader.axisNames());
-    Stream.of("processes", Text.RUN, Text.SEED)
-        .filter(name -> !variables.contains(name))
-        .forEach(variables::add);
+    variables.addAll(List.of(Text.RUN, Text.SEED));
     Workload workload =
         pattern == null ? program() : new Workload.BuiltIn(pattern, levels(), grid());
     if (pattern != null || fields.has("processes")) {
       matrix.points().forEach(point -> check(Shape.of(point), workload));
     }
     String name = fields.get("name", Scalars::word).orElseGet(() -> defaultName(workload));
+    Observation observation = Observation.read(fields, axes, folder);
+    if (observation.outputs().isEmpty()
+        && !fields.has("outputs")
+        && (expect == Expectation.SAME_OUTPUTS || observation.keep() == Observation.Keep.OUTPUTS)) {
+      fields.refuse(
+          expect == Expectation.SAME_OUTPUTS ? "expect" : "keep",
+          "this needs 'outputs', the files that a run makes");
+    }
+    SiteOverrides overrides = SiteOverrides.read(fields, folder);
+    boolean isSerial = pattern == null && !fields.has("processes");
     return Optional.of(
         new Experiment(
             name,
@@ -132,7 +158,9 @@ final class ExperimentReader {
             environment(),
             timeout,
             expect,
-            SiteOverrides.read(fields, folder)));
+            isSerial ? overrides.withoutLauncher() : overrides,
+            observation,
+            Step.read(fields, axes)));
   }
 
   private static String defaultName(Workload workload) {
@@ -140,7 +168,7 @@ final class ExperimentReader {
       return program.command().value().stream()
           .findFirst()
           .map(word -> word.toString().replaceAll(".*/", ""))
-          .orElse("");
+          .orElse("script");
     }
     return ((Workload.BuiltIn) workload).pattern().id();
   }
@@ -148,7 +176,7 @@ final class ExperimentReader {
   private Workload.Program program() {
     int problemsBefore = fields.problems().count();
     List<Text> command = fields.words("command", this::text);
-    if (command.isEmpty() && fields.problems().count() == problemsBefore) {
+    if (fields.has("command") && command.isEmpty() && fields.problems().count() == problemsBefore) {
       fields.refuse("command", "command is empty");
     } else if (!command.isEmpty() && LAUNCHERS.matcher(command.get(0).toString()).matches()) {
       fields.refuse(
@@ -159,8 +187,11 @@ final class ExperimentReader {
               + " says");
     }
     return new Workload.Program(
-        new Workload.Written<>(command, fields.placeOf("command")),
+        new Workload.Written<>(
+            command, fields.placeOf(fields.has("script") ? "script" : "command")),
+        fields.get("script", ExperimentReader::script).orElse(""),
         new Workload.Written<>(fields.list("inputs", this::text), fields.placeOf("inputs")),
+        new Workload.Written<>(fields.list("links", this::text), fields.placeOf("links")),
         fields
             .get("stdin", this::text)
             .map(file -> new Workload.Written<>(file, fields.placeOf("stdin")))
@@ -228,5 +259,12 @@ final class ExperimentReader {
 
   private Text text(String word) {
     return Text.parse(word, variables);
+  }
+
+  private static String script(String text) {
+    if (text.isBlank()) {
+      throw new BadInputException("this is empty");
+    }
+    return text;
   }
 }

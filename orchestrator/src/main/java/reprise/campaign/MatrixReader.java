@@ -44,6 +44,8 @@ final class MatrixReader {
         add(fields, axis.key());
       } else if (pattern != null) {
         axis.patternDefault().ifPresent(value -> axes.put(axis.key(), List.of(value)));
+      } else if (axis == Axis.PROCESSES) {
+        axes.put(axis.key(), List.of("1"));
       }
     }
     Fields parameters = Fields.open(fields.section("parameters"), "parameters", problems);

@@ -1,5 +1,7 @@
 package reprise.campaign;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -41,5 +43,14 @@ public record SiteOverrides(
     return fields
         .get("time_limit", Scalars::duration)
         .map(limit -> limit.plusMinutes(1).minusMillis(1).toMinutes() * 60);
+  }
+
+  /** For a serial program, unless it names a launcher all the same. */
+  SiteOverrides withoutLauncher() {
+    return new SiteOverrides(
+        modules,
+        mpicc,
+        requireNonNullElse(launcher, List.of(Text.literal("none"))),
+        timeLimitSeconds);
   }
 }

@@ -15,9 +15,13 @@ public sealed interface Workload {
   record BuiltIn(Benchmark pattern, List<BigDecimal> levels, List<Integer> grid)
       implements Workload {}
 
-  /** The user's own program. */
+  /** The user's own program, or else a script that starts it. */
   record Program(
-      Written<List<Text>> command, Written<List<Text>> inputs, @Nullable Written<Text> stdin)
+      Written<List<Text>> command,
+      String script,
+      Written<List<Text>> inputs,
+      Written<List<Text>> links,
+      @Nullable Written<Text> stdin)
       implements Workload {}
 
   /** A value with its place, for faults that show only when files are looked at. */

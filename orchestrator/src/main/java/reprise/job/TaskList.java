@@ -2,8 +2,11 @@ package reprise.job;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import reprise.campaign.Observation;
 import reprise.campaign.Text;
 import reprise.manifest.Launch;
 import reprise.manifest.PlannedCell;
@@ -36,9 +39,11 @@ final class TaskList {
     set("planned_runs", String.valueOf(cell.runs()));
     set("processes", String.valueOf(cell.shape().processes()));
     set("timeout_ms", String.valueOf(recipe.timeoutMillis()));
-    set("inputs", Shell.quote(recipe.inputs()));
-    set("stdin", Shell.quote(recipe.stdin()));
-    set("tracer", Shell.quote(recipe.tracer()));
+    set("script", Shell.quote(recipe.script()));
+    addFiles(recipe.files());
+    addTracer(recipe.tracer(), recipe.observation());
+    addObservation(recipe.observation());
+    addGuard(recipe.guard());
     // It is expanded on each rank's own node.
     set(
         "node_trace_dir",
@@ -46,15 +51,6 @@ final class TaskList {
     set("launcher_name", Spelling.normal(kind.name()));
     setList("launcher", launcher.stream().map(Shell::expand));
     setList("container", site.software().container().stream().map(Shell::quote));
-    setList("verified_files", recipe.verified().keySet().stream().map(Shell::quote));
-    setList("verified_digests", recipe.verified().values().stream());
-    setList("outside_files", recipe.outsideFiles().stream().map(file -> Shell.quote(file.path())));
-    setList(
-        "outside_digests", recipe.outsideFiles().stream().map(file -> Shell.quote(file.digest())));
-    setList("outside_marks", recipe.outsideFiles().stream().map(file -> inRoot(file.mark())));
-    setList(
-        "environment_names", Recipe.environmentNames(recipe.arguments(), recipe.env()).stream());
-    set("environment_digest", recipe.environmentDigest());
     text.append("  describe_run() {\n  ");
     setList(
         "run_command",
@@ -67,6 +63,54 @@ final class TaskList {
         recipe.env().entrySet().stream()
             .map(variable -> variable.getKey() + "=" + Shell.expand(variable.getValue())));
     text.append("  }\n}\n");
+  }
+
+  private void addFiles(Recipe.RunFiles files) {
+    set("inputs", Shell.quote(files.inputs()));
+    set("stdin", Shell.quote(files.stdin()));
+    setList("link_names", files.links().keySet().stream().map(Shell::quote));
+    setList("link_targets", files.links().values().stream().map(Shell::quote));
+  }
+
+  private void addTracer(Recipe.@Nullable Tracer tracer, Observation observation) {
+    set("tracer", Shell.quote(tracer == null ? "" : tracer.library()));
+    List<String> settings = new ArrayList<>();
+    if (tracer != null) {
+      settings.addAll(
+          List.of(
+              "REPRISE_CALL_PATHS=" + (tracer.callPaths() ? 1 : 0),
+              "REPRISE_NOISE_NS=" + tracer.noiseMicros() * 1000));
+    }
+    if (observation.maxTraceBytes() > 0) {
+      settings.add("REPRISE_MAX_TRACE_SIZE=" + observation.maxTraceBytes());
+    }
+    setList("tracer_settings", settings.stream());
+  }
+
+  private void addObservation(Observation observation) {
+    set("success", Shell.quote(observation.success()));
+    set("keep", Spelling.normal(observation.keep().name()));
+    setList("outputs", observation.outputs().stream().map(Shell::expand));
+    // These are expanded by each rank.
+    set(
+        "tool_words",
+        Shell.quote(
+            observation.tools().stream()
+                .flatMap(tool -> tool.words().stream())
+                .map(Shell::expand)
+                .collect(joining(" "))));
+  }
+
+  private void addGuard(Recipe.Guard guard) {
+    setList("verified_files", guard.verified().keySet().stream().map(Shell::quote));
+    setList("verified_digests", guard.verified().values().stream());
+    setList("outside_files", guard.outsideFiles().stream().map(file -> Shell.quote(file.path())));
+    setList(
+        "outside_digests", guard.outsideFiles().stream().map(file -> Shell.quote(file.digest())));
+    setList("outside_marks", guard.outsideFiles().stream().map(file -> inRoot(file.mark())));
+    setList("environment_names", guard.environmentNames().stream());
+    set("environment_digest", guard.environmentDigest());
+    set("linkage", Shell.quote(guard.linkage()));
   }
 
   String finish(List<List<Launch.Share>> elements) {

@@ -20,7 +20,15 @@ public final class Tools {
   static final String JAR = "reprise.jar";
   static final String RUNNER = "runner";
   private static final List<String> SCRIPTS =
-      List.of(RUNNER, "attempt.bash", "outcome.bash", "verify.bash", "rank.bash");
+      List.of(
+          RUNNER,
+          "attempt.bash",
+          "outcome.bash",
+          "publish.bash",
+          "ranks.bash",
+          "symbols.bash",
+          "verify.bash",
+          "rank.bash");
 
   private final byte[] jar;
   private final String folder;

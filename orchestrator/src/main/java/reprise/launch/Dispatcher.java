@@ -22,6 +22,7 @@ import reprise.report.Numbers;
 import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
 import reprise.site.Site;
+import reprise.store.CellFolder;
 import reprise.store.CellInventory;
 import reprise.store.CellProgress;
 import reprise.store.Inventory;
@@ -46,6 +47,18 @@ public final class Dispatcher {
     this.tools = tools;
     this.toolchains = toolchains;
     this.observer = observer;
+  }
+
+  /** Makes room to trace again the runs whose tracing met a full disk. */
+  public static void setAsideCutRuns(ResultsDirectory directory, Intent intent) throws IOException {
+    for (CellInventory cell : Inventory.read(directory, intent).cells()) {
+      CellFolder folder = cell.progress().folder();
+      for (CellInventory.Run run : cell.runs()) {
+        if (run.record().ranOutOfRoom()) {
+          folder.setAside(folder.run(run.number()));
+        }
+      }
+    }
   }
 
   /** The intent with its failed runs to be tried again. */
@@ -194,7 +207,7 @@ public final class Dispatcher {
             working.stream()
                 .anyMatch(
                     element -> element.job().analyses() && element.launch().number() == number - 1);
-        if (analysisIsComing || (inventory.pendingRuns() == 0 && inventory.isReported())) {
+        if (analysisIsComing || inventory.isSettled()) {
           directory.show(intent);
           observer.notice(
               analysisIsComing

@@ -99,7 +99,7 @@ public record Status(
               analysis));
       cell.damage().forEach(damage -> problems.add(damage.message()));
     }
-    boolean isSettled = inventory.pendingRuns() == 0 && inventory.isReported();
+    boolean isSettled = inventory.isSettled();
     State state;
     if (isSettled) {
       state =
@@ -178,7 +178,11 @@ public record Status(
     PlannedCell cell = found.cell();
     int done = found.runs().size();
     int failed = found.progress().failed().cardinality();
-    int graphs = (int) found.runs().stream().filter(run -> run.graphBytes() > 0).count();
+    int graphs =
+        (int)
+            found.runs().stream()
+                .filter(run -> run.graphBytes() > 0 || cell.recipe().tracer() == null)
+                .count();
     int building = analysis == Step.RUNNING ? done - graphs : 0;
     int waiting = analysis == Step.QUEUED ? done - graphs + claimed : 0;
     List<Failure> failures = new ArrayList<>();

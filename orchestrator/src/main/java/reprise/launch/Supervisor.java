@@ -107,7 +107,7 @@ public final class Supervisor {
     lastInventory = inventory;
     boolean isNew =
         latest.launch().submitter().equals(Launch.Submitter.current()) || !lastSeen.isEmpty();
-    boolean isComplete = inventory.pendingRuns() == 0 && inventory.isReported();
+    boolean isComplete = inventory.isSettled();
     if (isNew || !isComplete) {
       aftermath.messages().forEach(this::sayOnce);
     }
@@ -120,6 +120,9 @@ public final class Supervisor {
     }
     fruitless = inventory.pendingRuns() < fewestPending ? 0 : fruitless + 1;
     fewestPending = Math.min(fewestPending, inventory.pendingRuns());
+    if (aftermath.isBlocked() && inventory.pendingRuns() == 0) {
+      return Poller.Finding.FINISHED;
+    }
     if (fruitless >= (aftermath.isBlocked() ? 1 : MOST_FRUITLESS_LAUNCHES)) {
       Aftermath.lastWords(latest).ifPresent(observer::notice);
       observer.notice(

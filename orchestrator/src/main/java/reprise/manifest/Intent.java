@@ -11,6 +11,7 @@ import reprise.slice.Slicing;
  *
  * @param campaign the stored copy of the campaign file
  * @param settings the {@code --set} options
+ * @param steps those that follow the whole campaign
  * @param retryBefore attempts that failed in launches before this one are tried again
  */
 public record Intent(
@@ -22,7 +23,8 @@ public record Intent(
     Site site,
     int retryBefore,
     Allowance allowance,
-    List<PlannedCell> cells) {
+    List<PlannedCell> cells,
+    List<PlannedStep> steps) {
   public static final int FORMAT = 1;
 
   /** The factors by which the site's limits have been raised after jobs were killed at them. */
@@ -40,15 +42,18 @@ public record Intent(
         other,
         retryBefore,
         other.equals(site) ? allowance : Allowance.AS_GIVEN,
-        cells);
+        cells,
+        steps);
   }
 
   public Intent retryingBefore(int launch) {
-    return new Intent(format, name, campaign, settings, kernels, site, launch, allowance, cells);
+    return new Intent(
+        format, name, campaign, settings, kernels, site, launch, allowance, cells, steps);
   }
 
   public Intent with(Allowance raised) {
-    return new Intent(format, name, campaign, settings, kernels, site, retryBefore, raised, cells);
+    return new Intent(
+        format, name, campaign, settings, kernels, site, retryBefore, raised, cells, steps);
   }
 
   public ComparisonSettings comparisonOf(PlannedCell cell) {
@@ -60,6 +65,9 @@ public record Intent(
 
   /** Whether the other asks for the same results, wherever and however it runs. */
   public boolean hasGoalOf(Intent other) {
-    return name.equals(other.name) && kernels.equals(other.kernels) && cells.equals(other.cells);
+    return name.equals(other.name)
+        && kernels.equals(other.kernels)
+        && cells.equals(other.cells)
+        && steps.equals(other.steps);
   }
 }

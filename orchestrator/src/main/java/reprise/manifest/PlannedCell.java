@@ -19,7 +19,8 @@ public record PlannedCell(
     Shape shape,
     SiteOverrides overrides,
     List<Double> levels,
-    Recipe recipe) {
+    Recipe recipe,
+    List<PlannedStep> steps) {
   public String id() {
     return subject.id();
   }

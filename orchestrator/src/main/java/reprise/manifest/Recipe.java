@@ -2,30 +2,56 @@ package reprise.manifest;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import reprise.campaign.Observation;
 import reprise.campaign.Text;
 
 /**
  * How to do a cell's runs, whatever becomes of the campaign file. Relative paths start at the
  * results directory, and empty ones are absent.
  *
- * @param inputs a folder to copy into each run's own
- * @param mpi identifies the compiler and MPI library that the tracer was built with
- * @param verified the SHA-256 that each of the program's files must still have
- * @param environmentDigest of the values of {@code ${env.NAME}}, which are not stored
+ * @param script shell code to run in place of the executable
+ * @param tracer null if tracing is off
  */
 public record Recipe(
     String executable,
     List<Text> arguments,
+    String script,
     Map<String, Text> env,
-    String inputs,
-    String stdin,
-    String tracer,
-    String mpi,
     long timeoutMillis,
-    Map<String, String> verified,
-    List<OutsideFile> outsideFiles,
-    String environmentDigest) {
+    RunFiles files,
+    @Nullable Tracer tracer,
+    Observation observation,
+    Guard guard) {
+
+  /**
+   * What a run's folder starts with.
+   *
+   * @param inputs a folder to copy
+   * @param links targets by their names
+   */
+  public record RunFiles(String inputs, String stdin, Map<String, String> links) {}
+
+  /**
+   * The library to preload.
+   *
+   * @param mpi identifies the compiler and MPI library that it was built with
+   */
+  public record Tracer(String library, String mpi, boolean callPaths, long noiseMicros) {}
+
+  /**
+   * What jobs check, so that a cell never mixes two programs.
+   *
+   * @param verified the SHA-256 that each of the program's files must still have
+   * @param environmentDigest of the values of {@code ${env.NAME}}, which are not stored
+   * @param linkage explains a run that leaves no trace
+   */
+  public record Guard(
+      Map<String, String> verified,
+      List<OutsideFile> outsideFiles,
+      List<String> environmentNames,
+      String environmentDigest,
+      String linkage) {}
 
   /**
    * A file that an argument names and that is not copied.
@@ -35,13 +61,5 @@ public record Recipe(
    */
   public record OutsideFile(String path, String digest, String mark) {
     public static final String ABSENT = "absent";
-  }
-
-  public static List<String> environmentNames(List<Text> arguments, Map<String, Text> env) {
-    return Stream.concat(arguments.stream(), env.values().stream())
-        .flatMap(Text::environmentNames)
-        .distinct()
-        .sorted()
-        .toList();
   }
 }

@@ -34,17 +34,12 @@ final class ArgumentFiles {
   private final Snapshot snapshot;
   private final Memo<Path, String> digests;
 
-  ArgumentFiles(
-      Path folder,
-      String cellId,
-      ResultsDirectory directory,
-      Snapshot snapshot,
-      Memo<Path, String> digests) {
-    this.folder = folder;
+  ArgumentFiles(Sources sources, String cellId, Snapshot snapshot) {
     this.cellId = cellId;
-    this.directory = directory;
     this.snapshot = snapshot;
-    this.digests = digests;
+    folder = sources.campaign.folder();
+    directory = sources.directory;
+    digests = sources.digests;
   }
 
   void add(Text argument, Map<String, String> environment) throws IOException {

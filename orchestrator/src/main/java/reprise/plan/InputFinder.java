@@ -3,7 +3,6 @@ package reprise.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.nio.file.FileSystems;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -18,11 +17,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import reprise.campaign.Campaign;
 import reprise.storage.BadInputException;
 import reprise.storage.Folders;
 import reprise.store.ResultsDirectory;
+import reprise.yaml.Globs;
 import reprise.yaml.Scalars;
 
 /** Finds the files that an entry of {@code inputs} means, and where each goes in a run's folder. */
@@ -67,12 +66,7 @@ final class InputFinder {
     int split = entry.lastIndexOf('/', wildcard.start()) + 1;
     Path base = Scalars.path(campaign.folder(), entry.substring(0, split));
     String glob = entry.substring(split).replaceFirst("/+$", "");
-    PathMatcher matcher;
-    try {
-      matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob.replace("**/", "{**/,}"));
-    } catch (PatternSyntaxException e) {
-      throw new BadInputException("'" + entry + "' is not a valid glob: " + e.getDescription());
-    }
+    PathMatcher matcher = Globs.compile(glob);
     int depth = glob.contains("**") ? Integer.MAX_VALUE : Path.of(glob).getNameCount();
     List<Path> matches =
         Files.isDirectory(base)

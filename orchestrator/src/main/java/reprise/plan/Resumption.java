@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
+import reprise.manifest.Recipe;
 import reprise.scheduler.Schedulers;
 import reprise.site.Site;
 import reprise.site.SiteReader;
@@ -32,10 +33,12 @@ public final class Resumption {
     site = site.withScheduler(Schedulers.checkedName(requireNonNullElse(scheduler, named)));
     if (!site.software().equals(before.software())) {
       for (PlannedCell cell : launched.cells()) {
-        if (!toolchains
-            .compiler(site.software().with(cell.overrides()))
-            .identity()
-            .equals(cell.recipe().mpi())) {
+        Recipe.Tracer tracer = cell.recipe().tracer();
+        if (tracer != null
+            && !toolchains
+                .compiler(site.software().with(cell.overrides()))
+                .identity()
+                .equals(tracer.mpi())) {
           throw new BadInputException(
               site.file()
                   + " gives "

@@ -3,6 +3,8 @@ package reprise.plan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import reprise.storage.BadInputException;
@@ -18,6 +20,7 @@ final class Snapshot {
 
   private final Memo<Path, String> digests;
   private final Map<Path, Path> sources = new TreeMap<>();
+  private final List<Path> linked = new ArrayList<>();
   private final Map<String, String> ingredients = new TreeMap<>();
 
   Snapshot(Memo<Path, String> digests) {
@@ -25,7 +28,16 @@ final class Snapshot {
   }
 
   void add(Path place, Path source) throws IOException {
-    put(FILES.resolve(place), "the input " + place, source);
+    if (linked.stream().noneMatch(place::startsWith)) {
+      put(FILES.resolve(place), "the input " + place, source);
+    }
+  }
+
+  /**
+   * Keeps a place and all under it from being copied. Returns false if a link covers it already.
+   */
+  boolean leaveToLink(Path place) {
+    return linked.stream().noneMatch(place::startsWith) && linked.add(place);
   }
 
   void setStdin(Path source) throws IOException {

@@ -13,7 +13,6 @@ import java.util.function.Consumer;
 import reprise.comparison.CellComparer;
 import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
-import reprise.comparison.DistanceFile;
 import reprise.graph.GraphBuilder;
 import reprise.graph.GraphFile;
 import reprise.graph.RunGraph;
@@ -21,6 +20,7 @@ import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
 import reprise.report.Numbers;
 import reprise.results.CellResult;
+import reprise.results.Measurements;
 import reprise.results.Results;
 import reprise.storage.BadInputException;
 import reprise.storage.DamagedFileException;
@@ -81,13 +81,21 @@ public final class AnalysisTask {
         complain(JobEnd.Reason.BLOCKED, cell.id() + ": " + e.getMessage());
       }
     }
-    plot(new Inventory(directory, intent, cells));
+    var compared = new Inventory(directory, intent, cells);
+    plot(compared);
+    if (reason == JobEnd.Reason.DONE) {
+      StepRunner.run(compared, log).ifPresent(failure -> complain(JobEnd.Reason.BLOCKED, failure));
+    }
   }
 
   private CellInventory compare(PlannedCell planned) throws IOException {
     while (true) {
       CellInventory before = CellInventory.read(directory, intent, planned);
       if (before.runs().isEmpty() || before.isCompared()) {
+        return before;
+      }
+      if (planned.recipe().tracer() == null) {
+        publishComparison(before, List.of());
         return before;
       }
       log.accept("graph " + planned.id() + ": " + Numbers.counted(before.runs().size(), "run"));
@@ -105,21 +113,28 @@ public final class AnalysisTask {
           .equals(runs.stream().map(ComparedRun::number).toList())) {
         if (!runs.isEmpty() && !cell.isCompared()) {
           log.accept("kernel " + planned.id());
-          discardIfDamaged(cell);
-          Publication.folder(
-              cell.comparison(),
-              draft -> CellComparer.compare(runs, intent.comparisonOf(planned), draft));
+          publishComparison(cell, runs);
         }
         return cell;
       }
     }
   }
 
-  private void discardIfDamaged(CellInventory cell) throws IOException {
+  private void publishComparison(CellInventory cell, List<ComparedRun> runs) throws IOException {
     if (Files.exists(cell.comparison()) && !cell.isCompared()) {
       tell(cell.comparison() + " is damaged. The runs are compared again.");
       Folders.delete(cell.comparison());
     }
+    Publication.folder(
+        cell.comparison(),
+        draft -> {
+          if (runs.isEmpty()) {
+            CellComparer.skip(cell.runs().size(), draft);
+          } else {
+            CellComparer.compare(runs, intent.comparisonOf(cell.cell()), draft);
+          }
+          Measurer.write(cell, runs, draft);
+        });
   }
 
   /** Empty if the run's trace is damaged. */
@@ -171,13 +186,15 @@ public final class AnalysisTask {
       throws IOException {
     CellResult.Attempts attempts = AttemptReview.of(cell, schedulers);
     if (cell.runs().isEmpty()) {
-      return CellResult.of(cell.cell().subject(), attempts, Comparison.OF_NO_RUNS, null);
+      return CellResult.of(
+          cell.cell().subject(), attempts, Comparison.OF_NO_RUNS, Measurements.NONE, null);
     }
     return CellResult.of(
         cell.cell().subject(),
         attempts,
         Comparison.read(cell.comparison()),
-        directory.root().relativize(cell.comparison().resolve(DistanceFile.NAME)).toString());
+        Measurements.read(cell.comparison()),
+        directory.root().relativize(cell.comparison()).toString());
   }
 
   private void complain(JobEnd.Reason why, String message) {

@@ -62,6 +62,9 @@ final class AttemptReview {
     if (cell.progress().stoppedEarly()) {
       notes.add("The first runs all failed, so the rest were left out.");
     }
+    if (cell.runs().stream().anyMatch(run -> run.record().ranOutOfRoom())) {
+      notes.add("With --retry-failed, the runs whose traces ran out of room are traced again.");
+    }
     int nodes = cell.cell().shape().nodes();
     if (nodes > 1
         && cell.runs().stream()

@@ -16,18 +16,19 @@ import reprise.comparison.CellComparer;
 import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
 import reprise.comparison.ComparisonSettings;
-import reprise.comparison.DistanceFile;
 import reprise.graph.GraphFile;
 import reprise.graph.RunGraph;
 import reprise.kernel.Kernel;
 import reprise.manifest.Intent;
 import reprise.report.Report;
 import reprise.results.CellResult;
+import reprise.results.Measurements;
 import reprise.results.Results;
 import reprise.slice.Slicing;
 import reprise.storage.Bundled;
 import reprise.storage.Fingerprint;
 import reprise.storage.Folders;
+import reprise.storage.Json;
 import reprise.storage.Parallel;
 import reprise.storage.Publication;
 import reprise.store.CellFolder;
@@ -44,7 +45,8 @@ public final class Reanalysis {
       Path folder,
       List<RunFolders.Source> runs,
       Slicing usualSlicing,
-      List<Double> levels) {}
+      List<Double> levels,
+      @Nullable CellInventory inventory) {}
 
   private final List<Kernel> kernels;
   private final @Nullable Slicing slicing;
@@ -74,17 +76,15 @@ public final class Reanalysis {
           Map<String, Path> sources = new LinkedHashMap<>();
           for (Cell cell : cells) {
             String own = "cells/" + cell.subject().id();
-            String distances =
-                directory
-                    .root()
-                    .relativize(report.resolve(own).resolve(DistanceFile.NAME))
-                    .toString();
+            Path data = Files.createDirectories(draft.resolve(own));
+            compare(cell, data);
             results.add(
                 CellResult.of(
                     cell.subject(),
                     cell.attempts(),
-                    compare(cell, Files.createDirectories(draft.resolve(own))),
-                    distances));
+                    Comparison.read(data),
+                    Measurements.read(data),
+                    directory.root().relativize(report.resolve(own)).toString()));
             sources.put(cell.subject().id(), cell.folder().toAbsolutePath());
           }
           Provenance.ofSources(sources)
@@ -106,7 +106,8 @@ public final class Reanalysis {
         folder,
         runs,
         RunFolders.areGraphMl(runs) ? Slicing.BARRIERS : Slicing.AUTO,
-        List.of());
+        List.of(),
+        null);
   }
 
   private static List<Cell> cellsOf(ResultsDirectory campaign) throws IOException {
@@ -117,6 +118,7 @@ public final class Reanalysis {
       CellFolder folder = cell.progress().folder();
       List<RunFolders.Source> runs =
           cell.runs().stream()
+              .filter(run -> cell.cell().recipe().tracer() != null)
               .map(
                   run ->
                       new RunFolders.Source(
@@ -129,12 +131,13 @@ public final class Reanalysis {
               folder.path(),
               runs,
               intent.comparisonOf(cell.cell()).slicing(),
-              cell.cell().levels()));
+              cell.cell().levels(),
+              cell));
     }
     return cells;
   }
 
-  private Comparison compare(Cell cell, Path folder) throws IOException {
+  private void compare(Cell cell, Path folder) throws IOException {
     Path graphs = Files.createDirectory(folder.resolve("graphs"));
     List<ComparedRun> runs =
         Parallel.map(
@@ -146,12 +149,21 @@ public final class Reanalysis {
               return new ComparedRun(source.number(), graph.execution(), file);
             });
     Slicing chosen = requireNonNullElse(slicing, cell.usualSlicing());
-    CellComparer.compare(
-        runs,
-        new ComparisonSettings(
-            kernels, chosen, chosen == cell.usualSlicing() ? cell.levels() : List.of()),
-        folder);
+    CellInventory inventory = cell.inventory();
+    if (inventory != null && inventory.cell().recipe().tracer() == null) {
+      CellComparer.skip(inventory.runs().size(), folder);
+    } else {
+      CellComparer.compare(
+          runs,
+          new ComparisonSettings(
+              kernels, chosen, chosen == cell.usualSlicing() ? cell.levels() : List.of()),
+          folder);
+    }
+    if (inventory == null) {
+      Files.writeString(folder.resolve(Measurements.FILE), Json.text(Measurements.NONE));
+    } else {
+      Measurer.write(inventory, runs, folder);
+    }
     Folders.delete(graphs);
-    return Comparison.read(folder);
   }
 }

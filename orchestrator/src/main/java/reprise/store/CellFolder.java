@@ -13,6 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import reprise.results.Failure;
 import reprise.storage.Folders;
+import reprise.trace.LastPositions;
+import reprise.trace.Symbols;
 
 /** The runs of one fingerprint. */
 public record CellFolder(Path path) {
@@ -36,7 +38,8 @@ public record CellFolder(Path path) {
       String tail = printed.isEmpty() ? said : (said + "\n[end of stdout.log]\n" + printed).strip();
       return new Failure(
           run,
-          record().cause(),
+          FailureCause.of(record(), LogTail.of(folder.resolve("stderr.log"), 100)),
+          LastPositions.describe(folder.resolve("traces"), Symbols.of(folder)),
           "cells/" + cellId + "/failed/" + folder.getFileName() + "/stderr.log",
           tail);
     }

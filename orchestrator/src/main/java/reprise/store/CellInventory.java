@@ -10,8 +10,10 @@ import reprise.comparison.ComparisonSettings;
 import reprise.comparison.DistanceFile;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
+import reprise.results.Measurements;
 import reprise.storage.DamagedFileException;
 import reprise.storage.Fingerprint;
+import reprise.storage.Json;
 
 /**
  * A cell's runs with their records. A damaged run is not counted as finished.
@@ -55,6 +57,8 @@ public record CellInventory(
             intent.kernels(),
             settings.slicing(),
             settings.levels(),
+            Json.text(cell.recipe().observation().metrics()),
+            cell.recipe().observation().outputs(),
             Fingerprint.ofAll(
                 runs.stream()
                     .map(
@@ -88,7 +92,8 @@ public record CellInventory(
   public boolean isCompared() throws IOException {
     try {
       return DistanceFile.isComplete(comparison.resolve(DistanceFile.NAME))
-          && Comparison.read(comparison).runs() == runs.size();
+          && Comparison.read(comparison).runs() == runs.size()
+          && Measurements.read(comparison).runs().size() == runs.size();
     } catch (DamagedFileException | NoSuchFileException e) {
       return false;
     }

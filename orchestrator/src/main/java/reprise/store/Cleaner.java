@@ -44,9 +44,10 @@ public final class Cleaner {
       Path report = reported.get().reportLink().toRealPath();
       cleaner.needed.add(report);
       Results.read(report).cells().stream()
-          .map(CellResult::distances)
+          .map(CellResult::data)
           .filter(Objects::nonNull)
-          .forEach(cleaner::keepFolderOf);
+          .map(directory::resolve)
+          .forEach(cleaner.needed::add);
     }
     return cleaner.sweep();
   }
@@ -55,11 +56,17 @@ public final class Cleaner {
     Intent intent = launch.intent();
     needed.add(directory.resolve(launch.launch().tools()));
     keepFolderOf(intent.campaign());
+    intent.steps().forEach(step -> keepFolderOf(step.inputs()));
     for (CellInventory cell : Inventory.read(directory, intent).cells()) {
       needed.add(cell.progress().folder().path());
       needed.add(cell.comparison());
+      cell.cell().steps().forEach(step -> keepFolderOf(step.inputs()));
       Recipe recipe = cell.cell().recipe();
-      Stream.of(recipe.executable(), recipe.tracer(), recipe.inputs(), recipe.stdin())
+      Stream.of(
+              recipe.executable(),
+              recipe.tracer() == null ? "" : recipe.tracer().library(),
+              recipe.files().inputs(),
+              recipe.files().stdin())
           .forEach(this::keepFolderOf);
     }
   }

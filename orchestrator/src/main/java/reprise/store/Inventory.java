@@ -1,6 +1,7 @@
 package reprise.store;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,5 +51,14 @@ public record Inventory(ResultsDirectory directory, Intent intent, List<CellInve
       }
     }
     return new ShownReport(directory).is(report());
+  }
+
+  public long pendingSteps() {
+    return StepPlaces.of(this).stream().filter(task -> !Files.isDirectory(task.folder())).count();
+  }
+
+  /** Whether nothing is left to try, although runs may have failed. */
+  public boolean isSettled() throws IOException {
+    return pendingRuns() == 0 && isReported() && pendingSteps() == 0;
   }
 }

@@ -7,11 +7,21 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The last lines of a log of any size, safe to show on a terminal. */
 public final class LogTail {
-  private static final int MOST_BYTES = 4000;
+  private static final int MOST_BYTES = 32_000;
   private static final int USUAL_LINES = 20;
+
+  private static final int LONGEST_LINE = 400;
+
+  /**
+   * Rules and the raw backtraces of Open MPI and UCX, which would push out the program's last
+   * words.
+   */
+  private static final Pattern NOISE =
+      Pattern.compile("\\s*|-{20,}|(\\[\\S+] \\[ ?[0-9]+]| *[0-9]+ ) .*\\[0x\\p{XDigit}+]");
 
   private LogTail() {}
 
@@ -30,8 +40,10 @@ public final class LogTail {
           new String(in.readNBytes(MOST_BYTES), UTF_8)
               .lines()
               .map(line -> line.replaceAll("\\e\\[[0-9;]*[A-Za-z]|[\\p{Cc}&&[^\\t]]", ""))
-              // Open MPI frames its messages with rules, which would push out the program's.
-              .filter(line -> !line.matches("\\s*|-{20,}"))
+              .filter(NOISE.asMatchPredicate().negate())
+              .map(
+                  line ->
+                      line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + "..." : line)
               .toList();
       return String.join("\n", all.subList(Math.max(0, all.size() - lines), all.size()));
     }

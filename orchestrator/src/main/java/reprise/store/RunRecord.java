@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import reprise.report.Numbers;
 import reprise.storage.DamagedFileException;
 import reprise.storage.FormatVersion;
 
@@ -24,12 +23,13 @@ public record RunRecord(
     long elapsedMicros,
     long timeoutMillis,
     long traceBytes,
+    boolean ranOutOfRoom,
     int launch,
     String host,
     String cpu,
-    String launcher) {
+    String launcher,
+    String linkage) {
   private static final int FORMAT = 1;
-  private static final int KILLED_BY_SIGNAL = 128;
 
   static RunRecord read(Path attempt) throws IOException {
     Path file = attempt.resolve("run.txt");
@@ -51,10 +51,12 @@ public record RunRecord(
           number.applyAsLong("elapsed_us"),
           number.applyAsLong("timeout_ms"),
           number.applyAsLong("trace_bytes"),
+          number.applyAsLong("ranks_out_of_room") > 0,
           (int) number.applyAsLong("launch"),
           text.apply("host"),
           text.apply("cpu"),
-          text.apply("launcher"));
+          text.apply("launcher"),
+          text.apply("linkage"));
     } catch (NoSuchFileException | IllegalArgumentException e) {
       throw new DamagedFileException(file, "it is missing or incomplete");
     }
@@ -62,28 +64,5 @@ public record RunRecord(
 
   public boolean timedOut() {
     return outcome.equals("timeout");
-  }
-
-  /** Completes "Run 3 ...". */
-  public String cause() {
-    return switch (outcome) {
-      case "timeout" ->
-          "outlived its timeout of " + Numbers.rounded(timeoutMillis / 1000.0, 3) + " s";
-      case "exit" ->
-          "exited with code "
-              + exitCode
-              + (exitCode > KILLED_BY_SIGNAL && exitCode < KILLED_BY_SIGNAL + 32
-                  ? ", as after signal " + (exitCode - KILLED_BY_SIGNAL)
-                  : "");
-      case "untraced" ->
-          "left no trace: it never called MPI_Init through the C interface of a shared MPI library"
-              + " (it may be serial, static or Fortran)";
-      case "wrong_world" ->
-          "had another number of ranks than was asked for: the launcher probably belongs to another"
-              + " MPI than the program";
-      case "many_worlds" -> "started more than one MPI program";
-      case "unfinished" -> "ended before every rank had called MPI_Finalize";
-      default -> "ended as '" + outcome + "'";
-    };
   }
 }

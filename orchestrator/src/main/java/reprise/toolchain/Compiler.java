@@ -23,32 +23,32 @@ import reprise.storage.Publication;
 public final class Compiler {
   public static final String TRACER = "libreprise-trace.so";
 
-  private static final List<String> TRACER_UNITS =
+  /** Those with a header of the same name. */
+  private static final List<String> TRACER_MODULES =
       List.of(
+          "call_paths",
           "calls",
           "collectives",
           "communicators",
-          "completion",
-          "gaps",
-          "lifecycle",
           "messages",
-          "point_to_point",
+          "modules",
+          "noise",
           "requests",
           "sites",
+          "streams",
           "table",
-          "trace_file",
-          "unmodelled");
-  private static final List<String> TRACER_INCLUDES =
+          "trace_file");
+
+  private static final List<String> TRACER_OTHERS =
       List.of(
-          "calls.h",
-          "communicators.h",
+          "lifecycle.c",
+          "unmodelled.c",
+          "wrappers.c",
           "format.h",
-          "gaps.h",
-          "messages.h",
-          "requests.h",
-          "sites.h",
-          "table.h",
-          "trace_file.h",
+          "settings.h",
+          "wrapper.h",
+          "functions.def",
+          "unmodelled.def",
           "exports.map");
   private static final String PROBE =
       "#include <mpi.h>\nint main(void) { return MPI_Init(0, 0); }\n";
@@ -102,7 +102,11 @@ public final class Compiler {
   }
 
   public Built tracer() throws IOException {
-    List<String> units = TRACER_UNITS.stream().map(unit -> unit + ".c").toList();
+    List<String> sources =
+        Stream.concat(
+                TRACER_MODULES.stream().flatMap(module -> Stream.of(module + ".c", module + ".h")),
+                TRACER_OTHERS.stream())
+            .toList();
     List<String> options =
         new ArrayList<>(
             List.of(
@@ -112,13 +116,9 @@ public final class Compiler {
                 "-fPIC",
                 "-shared",
                 "-Wl,--version-script=exports.map"));
-    options.addAll(units);
-    options.add("-ldl");
-    return build(
-        "tracer",
-        Stream.concat(units.stream(), TRACER_INCLUDES.stream()).toList(),
-        options,
-        TRACER);
+    sources.stream().filter(source -> source.endsWith(".c")).forEach(options::add);
+    options.addAll(List.of("-ldl", "-pthread"));
+    return build("tracer", sources, options, TRACER);
   }
 
   public Built pattern(Benchmark pattern) throws IOException {

@@ -18,8 +18,10 @@ import reprise.yaml.Scalars;
  * A program as the loader will see it.
  *
  * @param libraries the SHA-256 of each shared library, by path
+ * @param linkage mpi, no_mpi, static or script
  */
-public record Executable(String path, String digest, Map<String, String> libraries) {
+public record Executable(
+    String path, String digest, Map<String, String> libraries, String linkage) {
   private static final Pattern LIBRARY =
       Pattern.compile("^\\s*(?:\\S+ => )?(/.*) \\(0x\\p{XDigit}+\\)$", Pattern.MULTILINE);
   private static final Pattern DIGEST =
@@ -63,7 +65,15 @@ public record Executable(String path, String digest, Map<String, String> librari
     String own = digests.next();
     Map<String, String> libraryDigests = new TreeMap<>();
     libraries.forEach(library -> libraryDigests.put(library, digests.next()));
-    return new Executable(path, own, libraryDigests);
+    boolean isScript =
+        libraries.isEmpty()
+            && environment.run(List.of("head", "-c", "2", path), folder).out().equals("#!");
+    boolean hasMpi = libraries.stream().anyMatch(library -> library.matches("(?s).*/libmpi[^/]*"));
+    return new Executable(
+        path,
+        own,
+        libraryDigests,
+        hasMpi ? "mpi" : !libraries.isEmpty() ? "no_mpi" : isScript ? "script" : "static");
   }
 
   private static String whyMissing(String name, String wanted, Path folder) {

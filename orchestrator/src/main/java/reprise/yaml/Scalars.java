@@ -26,7 +26,7 @@ public final class Scalars {
       Pattern.compile(
           " ?"
               + DECIMAL
-              + " ?(us|µs|ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)(?![a-z])");
+              + " ?(us|µs|μs|ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)(?![a-z])");
   private static final Duration LONGEST = Duration.ofDays(3650);
 
   private Scalars() {}
@@ -99,6 +99,13 @@ public final class Scalars {
   }
 
   public static Duration duration(String text) {
+    if (microseconds(text) < 1000) {
+      throw new BadInputException("'" + text + "' must be at least 1ms");
+    }
+    return Duration.ofMillis(microseconds(text) / 1000);
+  }
+
+  public static long microseconds(String text) {
     String typed = text.strip().toLowerCase(Locale.ROOT);
     Matcher clock = CLOCK.matcher(typed);
     BigDecimal micros = BigDecimal.ZERO;
@@ -121,7 +128,7 @@ public final class Scalars {
               new BigDecimal(span.group(1)).multiply(BigDecimal.valueOf(microsOf(span.group(2)))));
       span.region(span.end(), end);
     }
-    if (span.regionStart() < end) {
+    if (span.regionStart() < end || end == 0) {
       boolean lacksUnit = typed.matches("[0-9.:]+");
       throw new BadInputException(
           "'"
@@ -129,12 +136,10 @@ public final class Scalars {
               + (lacksUnit ? "' could be seconds, minutes or hours" : "' is not a time")
               + "; write it like 90s, 5m, 1h30m or 01:30:00");
     }
-    if (micros.compareTo(BigDecimal.valueOf(1000)) < 0
-        || micros.compareTo(BigDecimal.valueOf(LONGEST.toMillis() * 1000)) > 0) {
-      throw new BadInputException(
-          "'" + text + "' must be from 1ms to " + LONGEST.toDays() + " days");
+    if (micros.compareTo(BigDecimal.valueOf(LONGEST.toMillis() * 1000)) > 0) {
+      throw new BadInputException("'" + text + "' must be at most " + LONGEST.toDays() + " days");
     }
-    return Duration.ofMillis(micros.longValue() / 1000);
+    return micros.longValue();
   }
 
   private static long microsOf(String unit) {

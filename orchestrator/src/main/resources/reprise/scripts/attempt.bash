@@ -1,12 +1,11 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # The runner's parts share their variables.
-# One attempt at a run: starts it in a folder of its own, and publishes that by one rename.
+# One attempt at a run: starts it in a folder of its own.
 
 readonly SECONDS_FROM_TERM_TO_KILL=5 TRIES_TO_START=3
 
 # Every process of a run inherits this, which finds those that leave their process group.
 job_token=${HOSTNAME%%.*}-$$-$RANDOM$RANDOM
 timeout_command=$(type -P timeout)
-cpu_model=$(grep -m1 -iE '^(model name|cpu|cpu part)\s*:' /proc/cpuinfo)
 attempt=
 child=
 
@@ -41,28 +40,6 @@ cannot_write() {
   stop_job blocked "Cannot write to $cell_folder: the disk may be full."
 }
 
-# What each rank executes. Only here is the tracer preloaded, and no launcher gets to read the
-# program's arguments.
-print_rank_script() {
-  local library=$root/$tracer
-  printf ': >>%q\n' "$attempt/rank-started"
-  printf 'cd %q || exit\n' "$attempt/work"
-  ((${#run_environment[@]} == 0)) || printf 'export %q\n' "${run_environment[@]}"
-  if [[ $library == *[[:space:]:]* ]]; then
-    # The loader splits LD_PRELOAD at these characters, and has no escape for them.
-    printf 'exec {fd}<%q\n' "$library"
-    # shellcheck disable=SC2016
-    echo 'tracer=/proc/$$/fd/$fd'
-  else
-    printf 'tracer=%q\n' "$library"
-  fi
-  printf 'traces=%q\n' "$attempt/traces"
-  printf 'set --'
-  printf ' %q' "${run_command[@]}"
-  printf '\nnode_trace_dir=%s\n' "$node_trace_dir"
-  printf 'source %q\n' "$root/${BASH_SOURCE[0]%/*}/rank.bash"
-}
-
 # usage: launch SECONDS STDIN COMMAND...    Sets exit_code, and leaves no process behind.
 launch() {
   local setting
@@ -70,7 +47,7 @@ launch() {
     exec <"$2" && cd "$attempt/work" || exit
     export REPRISE_JOB=$job_token
     ((EUID > 0)) || export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    set -- "$timeout_command" -k "$SECONDS_FROM_TERM_TO_KILL" "$1" "${launcher[@]}" "${@:3}"
+    set -- "$timeout_command" -k "$SECONDS_FROM_TERM_TO_KILL" "$1" "${@:3}"
     for setting in "${run_environment[@]}"; do
       [[ $setting == LD_PRELOAD=* ]] || export "${setting?}"
     done
@@ -86,39 +63,19 @@ launch() {
   end_processes
 }
 
+link_data() {
+  local i
+  for i in "${!link_names[@]}"; do
+    mkdir -p -- "$(dirname -- "$attempt/work/${link_names[i]}")" &&
+      ln -sT -- "${link_targets[i]}" "$attempt/work/${link_names[i]}" || return
+  done
+}
+
 prepare_attempt() {
   attempt=$cell_folder/attempts/$run_name.$job_token
-  mkdir -p -- "$attempt/work" "$attempt/traces" &&
+  mkdir -p -- "$attempt"/{work,traces} ${tool_words:+"$attempt/tools"} &&
     { [[ -z $inputs ]] || cp -R --reflink=auto -- "$root/$inputs/." "$attempt/work"; } &&
-    # The script holds the values of ${env.NAME}, which may be secret.
-    (umask 077 && print_rank_script >"$attempt/rank.sh")
-}
-
-print_record() {
-  printf '%s\n' format=1 "outcome=$outcome" "exit_code=$exit_code" "seed=$seed" \
-    "started_us=$started_us" "elapsed_us=$elapsed_us" "timeout_ms=$timeout_ms" \
-    "trace_bytes=$trace_bytes" "launch=$launch" "host=$HOSTNAME" "cpu=${cpu_model#*: }" \
-    "launcher=$launcher_name"
-}
-
-publish_attempt() {
-  local target=$cell_folder/$run_name trace_bytes=0
-  if [[ $outcome == finished ]]; then
-    (cd "$attempt/traces" && exec cat -- * >../trace.bin) &&
-      trace_bytes=$(stat -c %s -- "$attempt/trace.bin") &&
-      rm -r -- "$attempt"/{traces,rank.sh,rank-started} || return
-  else
-    printf -v target '%s/failed/%s.launch-%04d' "$cell_folder" "$run_name" "$launch"
-    mkdir -p -- "$cell_folder/failed" && rm -f -- "$attempt"/{rank.sh,rank-started} || return
-  fi
-  print_record >"$attempt/run.txt" || return
-  if mv -T -- "$attempt" "$target" 2>/dev/null; then
-    attempt=
-    say "$cell_id $run_name $outcome"
-  else
-    # Another job was first.
-    [[ -d $target ]] && discard_attempt
-  fi
+    link_data && write_start_scripts
 }
 
 run_once() {
@@ -129,8 +86,7 @@ run_once() {
   note_memory_kills
   read_clock
   started_us=$now_us
-  launch "$limit" "$input" "${container[@]}" bash -p "$attempt/rank.sh" \
-    >"$attempt/stdout.log" 2>"$attempt/stderr.log" || cannot_write
+  launch "$limit" "$input" "${start[@]}" >"$attempt/stdout.log" 2>"$attempt/stderr.log" || cannot_write
   elapsed_us=$((now_us - started_us))
   judge_outcome
 }
@@ -148,6 +104,7 @@ attempt_run() {
     [[ $outcome == unstarted ]] || break
   done
   [[ $outcome == finished ]] || stop_unless_program_failed
+  stop_if_trace_met_full_disk
   if ! program_stayed || ! outside_files_behaved; then
     discard_attempt
     return 1

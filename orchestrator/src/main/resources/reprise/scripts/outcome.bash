@@ -3,15 +3,19 @@
 
 # Exit code 0 proves nothing: a wrong launcher and an unloaded tracer both give it.
 judge_outcome() {
-  local all=("$attempt"/traces/*)
+  local all=("$attempt"/traces/rank-*)
   local of_world=("$attempt"/traces/rank-*-of-"$processes".*)
-  local closed=("$attempt"/traces/rank-*-of-"$processes".*.closed)
+  local closed=("$attempt"/traces/rank-*-of-"$processes".*.{closed,cut})
   if ((exit_code == 124 || exit_code == 137)) && ((0 < timeout_ms && timeout_ms * 1000 <= elapsed_us)); then
     outcome=timeout
   elif [[ ! -e $attempt/rank-started ]]; then
     outcome=unstarted
   elif ((exit_code != 0)); then
     outcome="exit"
+  elif [[ -n $success ]] && ! grep -qaP -e "$success" -- "$attempt"/std{out,err}.log; then
+    outcome=unsuccessful
+  elif [[ -z $tracer ]]; then
+    outcome=finished
   elif ((${#all[@]} == 0)); then
     outcome=untraced
   elif ((${#of_world[@]} < ${#all[@]})); then
@@ -32,12 +36,18 @@ note_memory_kills() {
   memory_kills=${counters%%$'\n'*}
 }
 
+has_no_room() {
+  ! head -c 1M /dev/zero 2>/dev/null >"$attempt/room" || ! rm -- "$attempt/room"
+}
+
 disk_is_full() {
+  grep -qE 'No space left on device|Disk quota exceeded' "$attempt/stderr.log" || has_no_room
+}
+
+# A trace that was cut short for another reason is published, and the verdict says so.
+stop_if_trace_met_full_disk() {
   local cut=("$attempt"/traces/*.cut)
-  ((${#cut[@]} > 0)) ||
-    grep -qE 'No space left on device|Disk quota exceeded' "$attempt/stderr.log" ||
-    ! head -c 1M /dev/zero 2>/dev/null >"$attempt/room" ||
-    ! rm -- "$attempt/room"
+  ((${#cut[@]} == 0)) || ! has_no_room || cannot_write
 }
 
 # The kernel's count covers this node; Slurm reports on the others.
@@ -56,7 +66,7 @@ launcher_is_broken() {
     return 0
   fi
   ((${#launcher[@]} > 0)) || return
-  launch 60 /dev/null "${container[@]}" true >"$attempt/probe.log" 2>&1
+  launch 60 /dev/null "${launcher[@]}" "${container[@]}" true >"$attempt/probe.log" 2>&1
   launcher_said=$(tail -n 12 -- "$attempt/probe.log")
   rm -f -- "$attempt/probe.log"
   ((exit_code != 0))

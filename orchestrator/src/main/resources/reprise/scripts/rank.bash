@@ -1,18 +1,26 @@
-# shellcheck shell=bash disable=SC2154 # The attempt's rank.sh sets the variables and arguments.
+# shellcheck shell=bash disable=SC2154,SC2034 # The attempt's rank.sh sets the variables and arguments.
 # Becomes one rank of the program, with the tracer before any preload that is already there.
 
-if [[ -z $node_trace_dir ]]; then
-  REPRISE_TRACE_DIR=$traces LD_PRELOAD=$tracer${LD_PRELOAD:+:$LD_PRELOAD} exec "$@"
-fi
+rank=${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${PMIX_RANK:-${JSM_NAMESPACE_RANK:-${SLURM_PROCID:-0}}}}}
+# LIKWID has to be told on which processors to count.
+processors=$(</proc/self/status)
+processors=${processors##*Cpus_allowed_list:[[:space:]]}
+processors=${processors%%$'\n'*}
+describe_rank
+set -- "${tool[@]}" "$@"
+[[ -n $tracer ]] || exec "$@"
+
+preload=$tracer${LD_PRELOAD:+:$LD_PRELOAD}
+[[ -n $node_trace_dir ]] || REPRISE_TRACE_DIR=$traces LD_PRELOAD=$preload exec "$@"
 
 mkdir -p -- "$node_trace_dir" && own=$(mktemp -d "$node_trace_dir/reprise-XXXXXX") || exit
 # Launchers signal the program too, so this shell only has to outlive it.
 trap : INT TERM HUP
-REPRISE_TRACE_DIR=$own LD_PRELOAD=$tracer${LD_PRELOAD:+:$LD_PRELOAD} "$@"
+REPRISE_TRACE_DIR=$own LD_PRELOAD=$preload "$@"
 status=$?
 shopt -s nullglob
 for trace in "$own"/*; do
-  mv -- "$trace" "$traces/" || : >"$traces/${trace##*/}.cut"
+  mv -- "$trace" "$traces/" || status=1
 done
 rm -rf -- "$own"
 exit "$status"

@@ -113,6 +113,8 @@ class CampaignReaderTest {
             Map.of(),
             Duration.ZERO,
             null,
+            null,
+            null,
             null);
     var ids = new CellIds();
 
@@ -224,7 +226,7 @@ class CampaignReaderTest {
             "4: the grid [2, 2, 2] has 8 places, but there are 10 processes"),
         Arguments.of(
             RACE + "    command: [a]\n",
-            "2: an experiment needs either 'pattern' or 'command', not both"),
+            "2: an experiment needs exactly one of 'pattern', 'command' and 'script'"),
         Arguments.of(
             RACE + "  - {name: race, pattern: amg2013}\n",
             "4: the experiment on line 2 is called 'race' too"),

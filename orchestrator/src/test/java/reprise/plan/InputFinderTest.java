@@ -35,7 +35,13 @@ class InputFinderTest {
     finder =
         new InputFinder(
             new Campaign(
-                "c", root.resolve("study/c.yaml"), new byte[0], List.of(), List.of(), List.of()));
+                "c",
+                root.resolve("study/c.yaml"),
+                new byte[0],
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of()));
   }
 
   @ParameterizedTest

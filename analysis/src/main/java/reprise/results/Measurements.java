@@ -1,0 +1,130 @@
+package reprise.results;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import reprise.profile.Spread;
+import reprise.storage.Json;
+
+/** What was measured of each finished run of a cell, besides its events. */
+public record Measurements(int format, List<Run> runs, List<String> notes) {
+  public static final int FORMAT = 1;
+  public static final String FILE = "runs.json";
+
+  /** What the table of runs starts with, and so no metric can be called. */
+  public static final List<String> COLUMNS =
+      List.of(
+          "cell",
+          "run",
+          "seed",
+          "host",
+          "execution",
+          "seconds",
+          "launch_seconds",
+          "mpi_seconds",
+          "shutdown_seconds");
+
+  public static final Measurements NONE = new Measurements(FORMAT, List.of(), List.of());
+
+  /**
+   * One run.
+   *
+   * @param execution the same number for runs with the same events; null without a trace
+   * @param outputs each output's SHA-256 by its name
+   */
+  public record Run(
+      int run,
+      long seed,
+      String host,
+      double seconds,
+      @Nullable Phases phases,
+      @Nullable Integer execution,
+      Map<String, String> outputs,
+      Map<String, String> metrics) {}
+
+  /** A run's seconds until {@code MPI_Init} has returned, until {@code MPI_Finalize}, and after. */
+  public record Phases(double launch, double mpi, double shutdown) {}
+
+  /** The seconds of a cell's runs. The phases are null without traces. */
+  public record WallTime(
+      Spread total, @Nullable Spread launch, @Nullable Spread mpi, @Nullable Spread shutdown) {}
+
+  /**
+   * A metric over the runs that printed it.
+   *
+   * @param spread null unless every value is a number
+   */
+  public record Metric(String name, int runs, int distinctValues, @Nullable Spread spread) {}
+
+  public static Measurements read(Path folder) throws IOException {
+    return Json.read(folder.resolve(FILE), Measurements.class, FORMAT);
+  }
+
+  /** Null if no run made an output, since nothing was compared then. */
+  @Nullable Agreement outputs() {
+    if (runs.size() < 2 || runs.stream().allMatch(run -> run.outputs().isEmpty())) {
+      return null;
+    }
+    return differingOutputs().isEmpty() ? Agreement.SAME : Agreement.DIFFERS;
+  }
+
+  /** A file that only some runs made differs too. */
+  List<String> differingOutputs() {
+    return names(Run::outputs).stream()
+        .filter(
+            name ->
+                runs.stream().map(run -> run.outputs().getOrDefault(name, "")).distinct().count()
+                    > 1)
+        .toList();
+  }
+
+  public List<String> names(Function<Run, Map<String, String>> column) {
+    return runs.stream().flatMap(run -> column.apply(run).keySet().stream()).distinct().toList();
+  }
+
+  List<Metric> metrics() {
+    return names(Run::metrics).stream().map(this::metric).toList();
+  }
+
+  private Metric metric(String name) {
+    List<String> values =
+        runs.stream().map(run -> run.metrics().get(name)).filter(Objects::nonNull).toList();
+    boolean isNumeric =
+        values.stream()
+            .allMatch(
+                value ->
+                    value.matches(
+                        "[+-]?([0-9]{1,30}\\.?[0-9]*|\\.[0-9]+)([eEdD][+-]?[0-9]{1,2})?"));
+    // Fortran writes the exponent of a double with a D.
+    return new Metric(
+        name,
+        values.size(),
+        Set.copyOf(values).size(),
+        isNumeric
+            ? Spread.of(
+                values.stream()
+                    .mapToDouble(value -> Double.parseDouble(value.replaceFirst("[dD]", "e"))))
+            : null);
+  }
+
+  @Nullable WallTime wallTime() {
+    return runs.isEmpty()
+        ? null
+        : new WallTime(
+            Spread.of(runs.stream().mapToDouble(Run::seconds)),
+            phase(Phases::launch),
+            phase(Phases::mpi),
+            phase(Phases::shutdown));
+  }
+
+  private @Nullable Spread phase(ToDoubleFunction<Phases> phase) {
+    List<Phases> known = runs.stream().map(Run::phases).filter(Objects::nonNull).toList();
+    return known.isEmpty() ? null : Spread.of(known.stream().mapToDouble(phase));
+  }
+}

@@ -1,0 +1,100 @@
+package reprise.campaign;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import reprise.results.Measurements;
+import reprise.storage.BadInputException;
+import reprise.yaml.Fields;
+import reprise.yaml.Globs;
+import reprise.yaml.Scalars;
+
+/**
+ * What is taken from a run besides its events.
+ *
+ * @param metrics regular expressions by name; the first group of the last match is the value
+ * @param success a regular expression that a run's output must match; empty for none
+ * @param maxTraceBytes for each rank; 0 for the tracer's own limit
+ */
+public record Observation(
+    Map<String, String> metrics,
+    List<Text> outputs,
+    String success,
+    Keep keep,
+    long maxTraceBytes,
+    List<Tool> tools) {
+  static final List<String> KEYS =
+      List.of("metrics", "outputs", "success", "keep", "max_trace_size", "tools");
+
+  /** What stays of a successful run's own files. */
+  public enum Keep {
+    ALL,
+    OUTPUTS,
+    NONE
+  }
+
+  static Observation read(Fields fields, List<String> axes, Path folder) {
+    Fields written = Fields.open(fields.section("metrics"), "metrics", fields.problems());
+    Map<String, String> metrics = new LinkedHashMap<>();
+    for (String name : written.keys()) {
+      if (Measurements.COLUMNS.contains(name)) {
+        written.refuse(
+            name,
+            "a metric cannot be called '" + name + "', which is a column of the table of runs");
+      }
+      written.get(name, Observation::metric).ifPresent(pattern -> metrics.put(name, pattern));
+    }
+    return new Observation(
+        metrics,
+        fields.list("outputs", name -> output(name, axes)),
+        fields.get("success", text -> regularExpression(text).pattern()).orElse(""),
+        fields.get("keep", Scalars.choice(Keep.class)).orElse(Keep.ALL),
+        fields.get("max_trace_size", Observation::traceSize).orElse(0L),
+        Tool.read(fields, axes, folder));
+  }
+
+  private static String metric(String text) {
+    if (regularExpression(text).matcher("").groupCount() == 0) {
+      throw new BadInputException("put the value in a group, as in 'Time: (\\S+)'");
+    }
+    return text;
+  }
+
+  private static Pattern regularExpression(String text) {
+    try {
+      if (text.contains("\n") || text.contains("\b")) {
+        throw new BadInputException(
+            "a pattern matches within one line; in single quotes a backslash stays as it is");
+      }
+      return Pattern.compile(text);
+    } catch (PatternSyntaxException e) {
+      throw new BadInputException(
+          "'" + text + "' is not a regular expression: " + e.getDescription());
+    }
+  }
+
+  private static Text output(String name, List<String> axes) {
+    if (name.isEmpty()
+        || Path.of(name).isAbsolute()
+        || Path.of(name).normalize().startsWith("..")) {
+      throw new BadInputException("'" + name + "' must be within the run's own folder");
+    }
+    Text output = Text.parse(Path.of(name).normalize().toString(), axes);
+    if (output.environmentNames().findAny().isPresent()) {
+      throw new BadInputException("an output's name cannot use ${env.NAME}");
+    }
+    Globs.compile(output.toString().replaceAll("\\$\\{[^}]*}", ""));
+    return output;
+  }
+
+  private static long traceSize(String text) {
+    long bytes = Scalars.size(2_000_000_000L).apply(text);
+    if (bytes < 4096) {
+      throw new BadInputException("'" + text + "' is less than 4 KiB; give a unit, as in 500MB");
+    }
+    return bytes;
+  }
+}

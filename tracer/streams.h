@@ -1,0 +1,37 @@
+// A stream is a trace file with all that writing to it needs. Under MPI_THREAD_MULTIPLE each thread
+// has its own, made at its first call; otherwise the program takes turns, and all share the first.
+#pragma once
+
+#include "table.h"
+#include "trace_file.h"
+
+#define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+typedef struct stream {
+  struct stream *next;
+  bool is_taken;
+  trace_file file;
+  uint64_t previous_end, random_state;
+  int64_t last_number;
+
+  table shortcuts, sites, modules, listed_addresses;
+  struct site *newest_site;
+  int64_t site_count, module_count;
+  int address_list;
+
+  struct awaited_set *awaited;
+  struct orphan *orphans;
+  size_t orphan_count, next_sweep_at;
+} stream;
+
+bool streams_start(bool one_for_each_thread);
+
+// NULL when this rank is not being traced.
+stream *own_stream(void);
+
+// For MPI_Finalize, by when the other threads have made their last call.
+stream *newest_stream(void);
+void streams_end(void);
+
+// Numbers the record that is written next. The numbers order all records of a rank.
+int64_t next_number(stream *s);

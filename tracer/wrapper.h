@@ -1,0 +1,37 @@
+// Defines a function under both its MPI_ and its PMPI_ name.
+//
+// Fortran bindings, of every kind and in every MPI, turn a call into one of the two C functions, so
+// wrapping both covers them with no Fortran wrappers. Each passes the call to the next library that
+// has its name, which keeps another preloaded tool working.
+#pragma once
+
+#include "calls.h"
+
+#define LIST(...) __VA_ARGS__
+
+// Under the same C name as in mpi.h, the compiler checks a wrapper's parameters.
+#ifndef C_NAME
+#define C_NAME(symbol) symbol
+#endif
+
+void *find_next(const char *symbol);
+
+#define ENTRY(symbol, name, through_pmpi, parameters, arguments)                       \
+  int C_NAME(symbol)                                                                   \
+  parameters __asm__(#symbol);                                                         \
+  int C_NAME(symbol) parameters {                                                      \
+    static void *cached;                                                               \
+    void *next = __atomic_load_n(&cached, __ATOMIC_RELAXED);                           \
+    if (!next) __atomic_store_n(&cached, next = find_next(#symbol), __ATOMIC_RELAXED); \
+    entry how = {name_of_##name, __builtin_return_address(0), &how, through_pmpi};     \
+    return wrap_##name(&how, next, LIST arguments);                                    \
+  }
+
+// Is followed by the body, which has the parameters, `how`, and the function `real` to call.
+#define WRAP(name, parameters, arguments)                                                   \
+  static const char name_of_##name[] = "MPI_" #name;                                        \
+  __attribute__((noinline)) static int wrap_##name(const entry *how, int(*real) parameters, \
+                                                   LIST parameters);                        \
+  ENTRY(MPI_##name, name, false, parameters, arguments)                                     \
+  ENTRY(PMPI_##name, name, true, parameters, arguments)                                     \
+  static int wrap_##name(const entry *how, int(*real) parameters, LIST parameters)
