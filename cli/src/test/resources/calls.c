@@ -291,6 +291,13 @@ static void window(void) {
   MPI_Win_free(&win);
 }
 
+static void shared_pointer(void) {
+  MPI_File file;
+  MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+  MPI_File_write_shared(file, &rank, INT, MPI_STATUS_IGNORE);
+  MPI_File_close(&file);
+}
+
 enum { THREADS = 4, EXCHANGES = 500 };
 
 static void *exchange_on_own_tag(void *tag) {
@@ -385,6 +392,7 @@ int main(int argc, char **argv) {
                    {"collectives", collectives},
                    {"volume", volume},
                    {"window", window},
+                   {"shared_pointer", shared_pointer},
                    {"intercommunicators", intercommunicators},
                    {"topologies", topologies},
                    {"files", files},

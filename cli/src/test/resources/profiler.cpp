@@ -21,7 +21,7 @@ __attribute__((noinline)) void flush() {
   std::string config = getenv("CALI_CONFIG");
   size_t start = config.find("output=\"") + 8;
   if (rank != 0 || std::string(getenv("CALI_CHANNEL_FLUSH_ON_EXIT")) != "false") return;
-  FILE *report = fopen(config.substr(start, config.size() - start - 1).c_str(), "w");
+  FILE *report = fopen((config.substr(start, config.size() - start - 1) + ".json").c_str(), "w");
   fprintf(report, "[{\"path\":\"MPI_Barrier\",\"mpi.rank\":0,\"count\":%d}]\n", barriers);
   fclose(report);
 }

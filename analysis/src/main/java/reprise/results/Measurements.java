@@ -12,8 +12,12 @@ import org.jspecify.annotations.Nullable;
 import reprise.profile.Spread;
 import reprise.storage.Json;
 
-/** What was measured of each finished run of a cell, besides its events. */
-public record Measurements(int format, List<Run> runs, List<String> notes) {
+/**
+ * What was measured of each finished run of a cell, besides its events.
+ *
+ * @param lacksAnOutput whether the campaign names an output that no run made
+ */
+public record Measurements(int format, List<Run> runs, boolean lacksAnOutput, List<String> notes) {
   public static final int FORMAT = 1;
   public static final String FILE = "runs.json";
 
@@ -30,7 +34,7 @@ public record Measurements(int format, List<Run> runs, List<String> notes) {
           "mpi_seconds",
           "shutdown_seconds");
 
-  public static final Measurements NONE = new Measurements(FORMAT, List.of(), List.of());
+  public static final Measurements NONE = new Measurements(FORMAT, List.of(), false, List.of());
 
   /**
    * One run.
@@ -66,12 +70,15 @@ public record Measurements(int format, List<Run> runs, List<String> notes) {
     return Json.read(folder.resolve(FILE), Measurements.class, FORMAT);
   }
 
-  /** Null if no run made an output, since nothing was compared then. */
+  /** Null where no difference was seen, but not all that was asked for could be compared. */
   @Nullable Agreement outputs() {
     if (runs.size() < 2 || runs.stream().allMatch(run -> run.outputs().isEmpty())) {
       return null;
     }
-    return differingOutputs().isEmpty() ? Agreement.SAME : Agreement.DIFFERS;
+    if (!differingOutputs().isEmpty()) {
+      return Agreement.DIFFERS;
+    }
+    return lacksAnOutput ? null : Agreement.SAME;
   }
 
   /** A file that only some runs made differs too. */

@@ -114,7 +114,7 @@ class MeasurementIT extends WorkspaceTest {
                 "--set",
                 "metrics={word: 'word: (.*)', absent: 'nothing (.)'}",
                 "--set",
-                "outputs=never.dat")
+                "outputs=[never.dat, deep]")
             .out();
 
     assertThat(workspace.root.resolve("steer/ledger")).content().hasLineCount(6);

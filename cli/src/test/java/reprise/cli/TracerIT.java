@@ -284,7 +284,7 @@ class TracerIT extends WorkspaceTest {
     runCalls(
         0,
         mpi,
-        List.of("window", "threads", "threads_on_one_envelope", "volume"),
+        List.of("window", "threads", "threads_on_one_envelope", "volume", "shared_pointer"),
         "runs: 2, max_trace_size: 300KiB");
 
     assertThat(cells()).extracting(cell -> cell.get("verdict").asText()).containsOnly("unknown");
@@ -295,6 +295,10 @@ class TracerIT extends WorkspaceTest {
     assertThat(cells().at("/1/totals").toString())
         .contains("\"sends\":18000,\"unmatched_sends\":0,\"unmatched_receives\":0");
     assertThat(cells().at("/2/reason").asText()).contains("ambiguous");
+    assertThat(cells().at("/4/reason").asText())
+        .isEqualTo(
+            "accesses through a shared file pointer are not traced (3 × MPI_File_write_shared in a"
+                + " run)");
     assertThat(cells().at("/3/reason").asText()).isEqualTo("tracing stopped at max_trace_size");
     assertThat(Files.readAllLines(runFolder("volume").resolve("work/truth-0")))
         .as("the program went on")

@@ -16,7 +16,8 @@ public record Tool(Kind kind, List<Text> words) {
   /** What only a rank knows: its number, its run's {@code tools} folder, and its processors. */
   public static final List<String> RANK_VARIABLES = List.of("rank", "tools", "processors");
 
-  public static final String CALIPER_FILE = "caliper.out";
+  /** Caliper adds an extension of its own under some configurations, such as .json or .cali. */
+  public static final String CALIPER_FILE = "caliper";
 
   /** Whose output it is. */
   public enum Kind {

@@ -73,10 +73,14 @@ final class Measurer {
                   measurer.outputs(own),
                   measurer.metrics(own));
             });
-    measurer.noteWhatNeverAppeared(runs);
+    measurer.noteUnmatchedMetrics(runs);
+    List<Text> neverMade = measurer.outputsNeverMade(runs);
+    neverMade.forEach(output -> measurer.notes.add("No run made the output " + output + "."));
     Files.writeString(
         folder.resolve(Measurements.FILE),
-        Json.text(new Measurements(Measurements.FORMAT, runs, List.copyOf(measurer.notes))));
+        Json.text(
+            new Measurements(
+                Measurements.FORMAT, runs, !neverMade.isEmpty(), List.copyOf(measurer.notes))));
   }
 
   /**
@@ -159,18 +163,21 @@ final class Measurer {
             .anyMatch(depth -> glob.matches(file.subpath(0, depth)));
   }
 
-  private void noteWhatNeverAppeared(List<Measurements.Run> runs) {
+  private void noteUnmatchedMetrics(List<Measurements.Run> runs) {
     patterns.keySet().stream()
         .filter(name -> runs.stream().noneMatch(run -> run.metrics().containsKey(name)))
         .forEach(name -> notes.add("No run printed a line that matches the metric " + name + "."));
+  }
+
+  private List<Text> outputsNeverMade(List<Measurements.Run> runs) {
     List<Path> made =
         runs.stream()
             .flatMap(run -> run.outputs().keySet().stream())
             .distinct()
             .map(Path::of)
             .toList();
-    observation.outputs().stream()
+    return observation.outputs().stream()
         .filter(output -> made.stream().noneMatch(file -> covers(output, file)))
-        .forEach(output -> notes.add("No run made the output " + output + "."));
+        .toList();
   }
 }

@@ -56,14 +56,14 @@ final class ToolReports {
           "Caliper reported a region stack mismatch: the program ended a region that was not the"
               + " last one begun, so Caliper's times cannot be trusted.");
     }
-    Path file = folder.resolve(Tool.CALIPER_FILE);
-    if (!Files.exists(file)) {
+    List<Path> files = filesOf(Tool.CALIPER_FILE);
+    if (files.isEmpty()) {
       notes.accept(
           "Caliper wrote no report. The program must be linked with Caliper, or name it in"
               + " LD_PRELOAD under 'env'.");
       return;
     }
-    String report = text(file).strip();
+    String report = text(files.get(0)).strip();
     int before = sums.size();
     if (report.startsWith("[")) {
       try {

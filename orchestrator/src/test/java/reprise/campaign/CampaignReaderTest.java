@@ -261,6 +261,26 @@ class CampaignReaderTest {
         Arguments.of(
             MELT.replace("[lmp, '${steps}']", "lmp -in\u00a0x"),
             "3: command: there is a no-break space here"),
+        Arguments.of(RACE + "    noise: 200\n", "4: noise: '200' could be"),
+        Arguments.of(RACE + "    noise: 1ms\n    tracing: off\n", "4: the tracer makes the noise"),
+        Arguments.of(RACE + "    metrics: {t: 'time \\S+'}\n", "4: t: put the value in a group"),
+        Arguments.of(
+            RACE + "    success: '(done'\n", "4: success: '(done' is not a regular expression"),
+        Arguments.of(
+            RACE + "    outputs: ../up.dat\n",
+            "4: outputs: '../up.dat' must be within the run's own folder"),
+        Arguments.of(RACE + "    expect: same_outputs\n", "4: this needs 'outputs'"),
+        Arguments.of(
+            RACE + "    tools: [calliper]\n",
+            "4: 'calliper' is not known; did you mean 'caliper'?"),
+        Arguments.of(RACE + "    tools: [likwid]\n", "4: likwid needs a 'group'"),
+        Arguments.of(
+            RACE + "steps: [{name: a, command: b}]\n",
+            "4: a step needs 'name', 'command', and 'after'"),
+        Arguments.of(
+            RACE + "steps: [{name: a, after: cell, command: 'b ${run}'}]\n",
+            "4: command: ${run} is not defined"),
+        Arguments.of("experiments:\n  - command: a\n", "2: this needs 'processes'"),
         Arguments.of("", "1: the campaign needs 'experiments'"));
   }
 
