@@ -16,7 +16,6 @@ import java.util.regex.Pattern;
 /** Functions, files and lines for a trace's addresses, as the runner stored them beside it. */
 public final class Symbols {
   public static final String FILE = "symbols.txt";
-  public static final Symbols NONE = new Symbols();
 
   private static final Pattern ADDRESS = Pattern.compile("0x(\\p{XDigit}{1,16})");
   private static final Pattern LINE =
@@ -116,22 +115,27 @@ public final class Symbols {
         : name;
   }
 
-  /** The program's own path to a call: MPI's language bindings and tools' wrappers are left out. */
+  /**
+   * The program's own path to a call, without MPI's bindings, tools' wrappers and what starts main.
+   */
   public List<SourceFrame> pathOf(CallSite site) {
-    return site.frames().stream()
-        .dropWhile(
-            frame ->
-                MPI_BINDING
-                    .matcher(frame.module().substring(frame.module().lastIndexOf('/') + 1))
-                    .matches())
-        .flatMap(
-            frame ->
-                frames
-                    .getOrDefault(
-                        frame, List.of(new SourceFrame("", frame.module(), 0, frame.address())))
-                    .stream())
-        .dropWhile(frame -> PASSES_CALL_ON.matcher(frame.function()).matches())
-        .toList();
+    List<SourceFrame> path =
+        site.frames().stream()
+            .dropWhile(
+                frame ->
+                    MPI_BINDING
+                        .matcher(frame.module().substring(frame.module().lastIndexOf('/') + 1))
+                        .matches())
+            .flatMap(
+                frame ->
+                    frames
+                        .getOrDefault(
+                            frame, List.of(new SourceFrame("", frame.module(), 0, frame.address())))
+                        .stream())
+            .dropWhile(frame -> PASSES_CALL_ON.matcher(frame.function()).matches())
+            .toList();
+    int main = path.stream().map(SourceFrame::function).toList().lastIndexOf("main");
+    return main < 0 ? path : path.subList(0, main + 1);
   }
 
   /** Whether Caliper made the call for itself, as it does to gather its report. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Optional;
 import reprise.launch.Dispatcher;
 import reprise.launch.Observer;
+import reprise.launch.Retry;
 import reprise.launch.Supervisor;
 import reprise.manifest.Intent;
 import reprise.scheduler.SchedulerException;
@@ -43,10 +44,10 @@ final class Launching {
     boolean waits = options.wait || scheduler.equals(Schedulers.LOCAL);
     Interruption.arm(directory, scheduler);
     if (options.retryFailed) {
-      Dispatcher.setAsideCutRuns(directory, intent);
+      Retry.setAsideCutRuns(directory, intent);
     }
     try {
-      dispatch.submit(options.retryFailed ? Dispatcher.retryingFailed(directory, intent) : intent);
+      dispatch.submit(options.retryFailed ? Retry.ofFailedRuns(directory, intent) : intent);
     } catch (SchedulerException e) {
       if (e.kind() == SchedulerException.Kind.REFUSED) {
         throw e;

@@ -19,6 +19,7 @@ import picocli.CommandLine.Option;
 import reprise.job.JobSet;
 import reprise.launch.Dispatcher;
 import reprise.launch.Observer;
+import reprise.launch.Retry;
 import reprise.manifest.Intent;
 import reprise.plan.Forecast;
 import reprise.report.Numbers;
@@ -47,7 +48,7 @@ final class PlanCommand implements Callable<Integer> {
     ResultsDirectory directory = planned.directory();
     Intent intent =
         options.retryFailed
-            ? Dispatcher.retryingFailed(directory, planned.plan().intent())
+            ? Retry.ofFailedRuns(directory, planned.plan().intent())
             : planned.plan().intent();
     Inventory inventory = Inventory.read(directory, intent);
     JobSet jobs =

@@ -123,7 +123,25 @@ class MeasurementIT extends WorkspaceTest {
             "No run printed a line that matches the metric absent.",
             "No run made the output never.dat.");
     assertThat(cell(0).get("outputs").isNull()).isTrue();
-    assertThat(export("runs")).contains(",\"'=1+1,\"\"x\"\"\"\n");
+    assertThat(export("runs")).contains(",\"'=1+1,\"\"x\"\"\",");
+  }
+
+  @Test
+  void runsWhoseFilesAreGoneAreNotComparedWithOnesThatKeptTheirs() throws Exception {
+    run(
+        0,
+        SERIAL,
+        "--set",
+        "varies=no",
+        "--set",
+        "keep=none",
+        "--set",
+        "outputs=[]",
+        "--set",
+        "runs=1");
+    run(0, SERIAL, "--set", "varies=no");
+
+    assertThat(cell(0).get("outputs").asText()).isEqualTo("same");
   }
 
   @Test

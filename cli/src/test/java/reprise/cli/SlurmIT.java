@@ -148,4 +148,15 @@ class SlurmIT extends ClusterContract {
     assertThat(workspace.reprise(1, "doctor").out())
         .contains("FAILED  submission", "can never start");
   }
+
+  @Test
+  void aHungRunKeepsItsTracesFromTheNodesOwnDisks() throws Exception {
+    site("launcher: srun --mpi=pmix", "trace_dir: " + workspace.root.resolve("scratch"));
+    var study = new Study(workspace, 1, "nodes: 2", "timeout: 8s");
+    study.tell("hang", 1);
+
+    assertThat(study.run(1, "--wait").err())
+        .contains("outlived its timeout", "rank 1: inside MPI_Barrier at main (steered.c:");
+    assertThat(workspace.root.resolve("scratch")).isEmptyDirectory();
+  }
 }

@@ -270,7 +270,7 @@ class TracerIT extends WorkspaceTest {
         "solver::synchronise() (paths.cpp:9) < solver::step(int*) (paths.cpp:13) < solver::";
     String predict = inner + "predict(int*) (paths.cpp:18) < main (paths.cpp:34)";
     String correct = inner + "correct(int*) (paths.cpp:23) < main (paths.cpp:35)";
-    assertThat(paths("debug", "MPI_Barrier", 4))
+    assertThat(paths("debug", "MPI_Barrier", 99))
         .containsExactly(predict, correct, predict, correct);
     assertThat(paths("plain", "MPI_Barrier", 4).get(1))
         .matches(

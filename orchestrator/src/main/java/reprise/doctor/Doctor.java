@@ -76,7 +76,7 @@ public final class Doctor {
         "Set 'modules' or 'launcher' in " + site.file() + ".",
         () ->
             software.launcher().get(0)
-                + " is taken for "
+                + " is of the kind "
                 + Spelling.normal(toolchains.launcher(software).kind().name()));
     check(
         "scheduler",

@@ -24,6 +24,7 @@ public final class Tools {
           RUNNER,
           "attempt.bash",
           "outcome.bash",
+          "collect.bash",
           "publish.bash",
           "ranks.bash",
           "symbols.bash",

@@ -15,16 +15,13 @@ import reprise.job.JobWriter;
 import reprise.job.Tools;
 import reprise.manifest.Intent;
 import reprise.manifest.Launch;
-import reprise.manifest.PlannedCell;
 import reprise.process.Processes;
 import reprise.process.SchedulerCommands;
 import reprise.report.Numbers;
 import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
 import reprise.site.Site;
-import reprise.store.CellFolder;
 import reprise.store.CellInventory;
-import reprise.store.CellProgress;
 import reprise.store.Inventory;
 import reprise.store.LaunchFolder;
 import reprise.store.ResultsDirectory;
@@ -47,29 +44,6 @@ public final class Dispatcher {
     this.tools = tools;
     this.toolchains = toolchains;
     this.observer = observer;
-  }
-
-  /** Makes room to trace again the runs whose tracing met a full disk. */
-  public static void setAsideCutRuns(ResultsDirectory directory, Intent intent) throws IOException {
-    for (CellInventory cell : Inventory.read(directory, intent).cells()) {
-      CellFolder folder = cell.progress().folder();
-      for (CellInventory.Run run : cell.runs()) {
-        if (run.record().ranOutOfRoom()) {
-          folder.setAside(folder.run(run.number()));
-        }
-      }
-    }
-  }
-
-  /** The intent with its failed runs to be tried again. */
-  public static Intent retryingFailed(ResultsDirectory directory, Intent intent)
-      throws IOException {
-    for (PlannedCell cell : intent.cells()) {
-      if (!CellProgress.read(directory, intent, cell).failed().isEmpty()) {
-        return intent.retryingBefore(directory.latestLaunch().orElseThrow().number() + 1);
-      }
-    }
-    return intent;
   }
 
   /** The jobs that a launch would submit now if no others were alive. Nothing is written. */

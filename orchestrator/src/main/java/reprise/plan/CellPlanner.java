@@ -262,8 +262,10 @@ final class CellPlanner {
       ingredients.put("max_trace_size", String.valueOf(observation.maxTraceBytes()));
     }
     // Files that are not kept cannot be looked at again.
-    if (observation.keep() != Observation.Keep.ALL && !observation.outputs().isEmpty()) {
-      ingredients.put("the list of outputs", Fingerprint.ofAll(observation.outputs()));
+    if (observation.keep() != Observation.Keep.ALL) {
+      ingredients.put(
+          "what is kept",
+          Fingerprint.of(observation.keep(), Fingerprint.ofAll(observation.outputs())));
     }
     // Two experiments with the same content, such as a control, each get runs of their own.
     int earlierTwins = twins.merge(Fingerprint.ofMap(ingredients), 1, Integer::sum) - 1;

@@ -65,10 +65,11 @@ launcher_is_broken() {
     launcher_said=$(tail -n 12 -- "$attempt/stderr.log")
     return 0
   fi
-  ((${#launcher[@]} > 0)) || return
-  launch 60 /dev/null "${launcher[@]}" "${container[@]}" true >"$attempt/probe.log" 2>&1
+  print_rescue_script >"$attempt/rescue.sh" || cannot_write
+  launch 60 /dev/null "${launcher[@]}" "${container[@]}" bash -p "$attempt/rescue.sh" \
+    >"$attempt/probe.log" 2>&1
   launcher_said=$(tail -n 12 -- "$attempt/probe.log")
-  rm -f -- "$attempt/probe.log"
+  rm -f -- "$attempt"/{probe.log,rescue.sh}
   ((exit_code != 0))
 }
 

@@ -13,14 +13,10 @@ set -- "${tool[@]}" "$@"
 preload=$tracer${LD_PRELOAD:+:$LD_PRELOAD}
 [[ -n $node_trace_dir ]] || REPRISE_TRACE_DIR=$traces LD_PRELOAD=$preload exec "$@"
 
-mkdir -p -- "$node_trace_dir" && own=$(mktemp -d "$node_trace_dir/reprise-XXXXXX") || exit
+mkdir -p -- "$node_trace_dir" && own=$(mktemp -d "$node_trace_dir/$node_prefix-XXXXXX") || exit
 # Launchers signal the program too, so this shell only has to outlive it.
 trap : INT TERM HUP
 REPRISE_TRACE_DIR=$own LD_PRELOAD=$preload "$@"
 status=$?
-shopt -s nullglob
-for trace in "$own"/*; do
-  mv -- "$trace" "$traces/" || status=1
-done
-rm -rf -- "$own"
+collect "$own" || status=1
 exit "$status"

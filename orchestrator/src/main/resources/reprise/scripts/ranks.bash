@@ -11,6 +11,19 @@ print_plain_path() {
   fi
 }
 
+print_collector() {
+  printf 'traces=%q node_prefix=%q\n' "$attempt/traces" "reprise-${attempt##*/}"
+  printf 'source %q\n' "$root/${BASH_SOURCE[0]%/*}/collect.bash"
+}
+
+# Ranks that were killed could not move their traces. This does, and succeeds wherever it is started.
+print_rescue_script() {
+  [[ -n $node_trace_dir ]] || return 0
+  print_collector
+  # shellcheck disable=SC2016
+  printf 'collect %s/"$node_prefix"-??????\nexit 0\n' "$node_trace_dir"
+}
+
 # Only here is the tracer preloaded, and no launcher gets to read the program's arguments.
 print_rank_script() {
   printf ': >>%q\n' "$attempt/rank-started"
@@ -21,7 +34,8 @@ print_rank_script() {
     echo
   fi
   print_plain_path tracer "${tracer:+$root/$tracer}"
-  printf 'run=%q seed=%q traces=%q tools=%q\n' "$run" "$seed" "$attempt/traces" "$attempt/tools"
+  printf 'run=%q seed=%q tools=%q\n' "$run" "$seed" "$attempt/tools"
+  print_collector
   printf 'describe_rank() { node_trace_dir=%s; tool=(%s); }\n' "$node_trace_dir" "$tool_words"
   printf 'source %q\n' "$root/${BASH_SOURCE[0]%/*}/rank.bash"
 }
