@@ -35,6 +35,16 @@
       <version>4.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>net.razorvine</groupId>
+      <artifactId>pickle</artifactId>
+      <version>1.5</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pdfbox</groupId>
+      <artifactId>pdfbox</artifactId>
+      <version>3.0.8</version>
+    </dependency>
   </dependencies>
 
   <build>

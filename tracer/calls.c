@@ -59,8 +59,9 @@ static uint8_t *put_if_new(uint8_t *at, uint8_t *head, int flag, int64_t *last, 
   return put_signed(at, value);
 }
 
-static int64_t record(call *c, enum operation op, const envelope *e, int64_t post) {
+static int64_t record(call *c, enum operation op, const envelope *e, int64_t key_or_post) {
   stream *s = c->stream;
+  s->progress += op != OP_MISSED;
   int64_t number = next_number(s);
   uint8_t *head = trace_reserve(&s->file, MAX_OPERATION_SIZE);
   if (!head) return number;
@@ -81,7 +82,8 @@ static int64_t record(call *c, enum operation op, const envelope *e, int64_t pos
       at = put_if_new(at, head, NEW_BYTES, &c->site->bytes, e->bytes);
     }
   }
-  if (op == OP_RECEIVED) at = put_signed(at, number - post);
+  if (op == OP_RECEIVED) at = put_signed(at, number - key_or_post);
+  if (op == OP_MISSED || op == OP_ANSWERED) at = put_signed(at, key_or_post);
   trace_commit(&s->file, at);
   return number;
 }
@@ -101,7 +103,25 @@ void call_fold(call *c, enum fold reason) {
   c->site->folded[reason].ns += (int64_t)(c->end - c->start);
 }
 
-bool poll_succeeded(call *c, bool succeeded) {
-  if (!succeeded) call_fold(c, FOLD_FAILED_POLL);
+int64_t poll_key(int64_t peer, int64_t tag) {
+  uint64_t x = (uint64_t)(peer + 1), y = (uint64_t)(tag + 1);
+  return (int64_t)((x + y) * (x + y + 1) / 2 + y);
+}
+
+void record_miss(call *c, int64_t key) {
+  if (c->site->missed_at == c->stream->progress + 1) {
+    call_fold(c, FOLD_FAILED_POLL);
+  } else {
+    c->site->missed_at = c->stream->progress + 1;
+    record(c, OP_MISSED, NULL, key);
+  }
+}
+
+void record_answer(call *c, int64_t key) {
+  record(c, OP_ANSWERED, NULL, key);
+}
+
+bool poll_succeeded(call *c, bool succeeded, int64_t key) {
+  (succeeded ? record_answer : record_miss)(c, key);
   return succeeded;
 }

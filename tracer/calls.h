@@ -49,5 +49,17 @@ int64_t record_envelope(call *c, enum operation op, envelope e, int64_t post);
 // Only counts the call at its site.
 void call_fold(call *c, enum fold reason);
 
-// Returns `succeeded`. A failed poll is folded, since programs make millions.
-bool poll_succeeded(call *c, bool succeeded);
+// The key of a poll that asks for any of a set of requests. Their keys are their indices.
+enum { ANY_REQUEST = -1 };
+
+// Tells apart the polls that one site makes for different messages.
+int64_t poll_key(int64_t peer, int64_t tag);
+
+// Programs make millions of failed polls, so all but a site's first in a row are folded.
+void record_miss(call *c, int64_t key);
+
+// Precedes what a poll found, or a request that a call picked from a set.
+void record_answer(call *c, int64_t key);
+
+// Records one or the other, and returns `succeeded`.
+bool poll_succeeded(call *c, bool succeeded, int64_t key);

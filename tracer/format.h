@@ -46,6 +46,8 @@ enum operation {
   OP_PROBE = 7,
   OP_FOUND = 8,
   OP_COLLECTIVE = 9,
+  OP_MISSED = 10,
+  OP_ANSWERED = 11,
 };
 
 enum operation_flag { SAME_CALL = 0x10, NEW_COMMUNICATOR = 0x20, NEW_TAG = 0x40, NEW_BYTES = 0x80 };

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
   request *entry;
   request copy;
+  bool is_null;
 } awaited;
 
 typedef struct awaited_set {
@@ -72,7 +73,8 @@ void requests_await(call *c, int count, const MPI_Request *handles, MPI_Status *
   if (!set) return;
   for (int i = 0; i < count; i++) {
     request *entry = find(handles[i]);
-    set->requests[i] = (awaited){entry, entry ? *entry : (request){0}};
+    set->requests[i] =
+        (awaited){entry, entry ? *entry : (request){0}, handles[i] == MPI_REQUEST_NULL};
   }
   if (statuses && *statuses == MPI_STATUSES_IGNORE) *statuses = set->statuses;
 }
@@ -85,9 +87,28 @@ static bool record_if_cancelled(call *c, const request *r, const MPI_Status *sta
   return cancelled;
 }
 
+bool requests_tested(call *c, int count, bool done) {
+  for (int i = 0; c->stream->awaited && i < count; i++) {
+    const awaited *tested = &c->stream->awaited->requests[i];
+    if (tested->is_null || (tested->copy.persistent && !tested->copy.active)) continue;
+    envelope wanted =
+        tested->copy.active && count == 1 ? tested->copy.message.wanted : (envelope){0};
+    return poll_succeeded(c, done, poll_key(wanted.peer, wanted.tag));
+  }
+  // Loops go on testing requests that are long complete.
+  call_fold(c, FOLD_FAILED_POLL);
+  return false;
+}
+
+bool any_request_tested(call *c, bool done) {
+  if (!done) record_miss(c, ANY_REQUEST);
+  return done;
+}
+
 void requests_completed(call *c, int count, const int *indices, const MPI_Status *statuses) {
   for (int i = 0; c->stream->awaited && i < count; i++) {
     awaited *done = &c->stream->awaited->requests[indices ? indices[i] : i];
+    if (indices) record_answer(c, indices[i]);
     if (!done->copy.active) continue;
     // Another thread may have cancelled it while this one waited.
     done->copy.cancelling |= !done->copy.message.is_send;

@@ -15,6 +15,12 @@ void request_cancelling(MPI_Request handle);
 // Gives a program that ignores its `statuses` some, unless that is NULL.
 void requests_await(call *c, int count, const MPI_Request *handles, MPI_Status **statuses);
 
+// For a test of all `count` awaited requests. Returns whether there is something to complete.
+bool requests_tested(call *c, int count, bool done);
+
+// For a test of any of them. Returns `done`.
+bool any_request_tested(call *c, bool done);
+
 // `indices` point into the awaited requests; NULL means the first `count`.
 void requests_completed(call *c, int count, const int *indices, const MPI_Status *statuses);
 

@@ -11,6 +11,8 @@ typedef struct site {
   int64_t id;
   // An operation leaves out the fields that repeat those of its site's previous one.
   int64_t communicator, tag, bytes;
+  // One more than the stream's progress when a poll last failed here.
+  uint64_t missed_at;
   struct {
     int64_t calls, ns;
   } folded[FOLD_REASONS];

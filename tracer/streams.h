@@ -13,6 +13,8 @@ typedef struct stream {
   trace_file file;
   uint64_t previous_end, random_state;
   int64_t last_number;
+  // Counts the operations other than failed polls.
+  uint64_t progress;
 
   table shortcuts, sites, modules, listed_addresses;
   struct site *newest_site;

@@ -1,11 +1,14 @@
 package reprise.comparison;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import reprise.flag.Flagged;
 import reprise.graph.Execution;
 import reprise.profile.Profile;
+import reprise.source.Source;
 import reprise.storage.Json;
 
 /**
@@ -25,12 +28,34 @@ public record Comparison(
     List<String> gaps,
     List<String> notes,
     @Nullable Profile profile,
-    List<KernelResult> kernels) {
+    List<KernelResult> kernels,
+    List<Flagged> flagged,
+    List<Source> sources) {
   public static final int FORMAT = 1;
   public static final String FILE = "comparison.json";
-  public static final Comparison OF_NO_RUNS =
-      new Comparison(
-          FORMAT, 0, 0, false, 0, Execution.Counts.NONE, List.of(), List.of(), null, List.of());
+  public static final Comparison OF_NO_RUNS = without(0, List.of());
+
+  /** For runs of which no event is known. */
+  static Comparison without(int runs, List<String> gaps) {
+    return new Comparison(
+        FORMAT,
+        runs,
+        0,
+        false,
+        0,
+        Execution.Counts.NONE,
+        gaps,
+        List.of(),
+        null,
+        List.of(),
+        List.of(),
+        List.of());
+  }
+
+  void write(Views views, Path folder) throws IOException {
+    Files.writeString(folder.resolve(Views.FILE), Json.text(views));
+    Files.writeString(folder.resolve(FILE), Json.text(this));
+  }
 
   public static Comparison read(Path folder) throws IOException {
     return Json.read(folder.resolve(FILE), Comparison.class, FORMAT);

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import reprise.kernel.Distribution;
 
 /**
  * Correlations between a slice's level and the distance, over every pair of runs in every slice.

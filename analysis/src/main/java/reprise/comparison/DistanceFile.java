@@ -27,11 +27,11 @@ public final class DistanceFile implements Closeable {
 
   private final BlockFormat.Output out;
 
-  DistanceFile(Path file, int[] runNumbers, int[] graphOfRun) throws IOException {
+  DistanceFile(Path file, RunSet runs) throws IOException {
     out = FORMAT.create(file);
     var block = new ByteWriter();
-    write(block, runNumbers);
-    write(block, graphOfRun);
+    write(block, runs.numbers());
+    write(block, runs.graphOfRun());
     out.append(block);
   }
 
@@ -41,8 +41,12 @@ public final class DistanceFile implements Closeable {
     block.signed(slice);
     write(block, distances.classOfGraph());
     block.unsigned(distances.classes());
-    for (long square : distances.squares()) {
-      block.unsigned(square);
+    // A kernel's distance is the root of a whole number, which is shorter. Imported ones may not
+    // be.
+    for (double distance : distances.distances()) {
+      long square = Math.round(distance * distance);
+      block.signed(
+          Math.sqrt((double) square) == distance ? square : -Double.doubleToLongBits(distance));
     }
     out.append(block);
   }
@@ -90,12 +94,13 @@ public final class DistanceFile implements Closeable {
 
   private static SliceDistances readDistances(ByteReader block) throws DamagedFileException {
     int[] classOfGraph = readNumbers(block);
-    int classes = block.inRange(block.unsigned(), 1, CellComparer.MOST_EXECUTIONS + 1);
-    long[] squares = new long[SliceDistances.pairs(classes)];
-    for (int pair = 0; pair < squares.length; pair++) {
-      squares[pair] = block.unsigned();
+    int classes = block.inRange(block.unsigned(), 1, Measurement.MOST_GRAPHS + 1);
+    double[] distances = new double[SliceDistances.pairs(classes)];
+    for (int pair = 0; pair < distances.length; pair++) {
+      long code = block.signed();
+      distances[pair] = code >= 0 ? Math.sqrt((double) code) : Double.longBitsToDouble(-code);
     }
-    return new SliceDistances(classOfGraph, classes, squares);
+    return new SliceDistances(classOfGraph, classes, distances);
   }
 
   private static void write(ByteWriter block, int[] numbers) {

@@ -57,4 +57,8 @@ final class Communicators {
   Known get(int number) {
     return ofRank.get(number);
   }
+
+  Known newest() {
+    return ofRank.get(ofRank.size() - 1);
+  }
 }

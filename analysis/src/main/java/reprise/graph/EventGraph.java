@@ -117,15 +117,6 @@ public final class EventGraph {
   }
 
   private static int firstAtLeast(int[] sorted, int value) {
-    int low = 0;
-    for (int high = sorted.length; low < high; ) {
-      int middle = (low + high) >>> 1;
-      if (sorted[middle] < value) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return Sorted.firstAtLeast(0, sorted.length, i -> sorted[i], value);
   }
 }

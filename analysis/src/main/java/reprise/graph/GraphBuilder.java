@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import reprise.profile.ProfileTotals;
 import reprise.trace.Gap;
 import reprise.trace.Symbols;
@@ -31,30 +32,49 @@ public final class GraphBuilder {
   private long threadsDigest;
   private long longestNanos;
   private long readyEpochNanos;
+  private int[] sendOfPost = {};
 
   private GraphBuilder() {}
 
-  /** The symbols beside the trace tell a profiler's own messages from the program's. */
   public static RunGraph build(Path traceFile) throws IOException {
+    return new GraphBuilder().read(traceFile, null);
+  }
+
+  /** Builds the graph together with all that it leaves out. */
+  public static Timeline timeline(Path traceFile) throws IOException {
     var builder = new GraphBuilder();
+    var timeline = new TimelineBuilder();
+    return timeline.finish(builder.read(traceFile, timeline).graph(), builder.sendOfPost);
+  }
+
+  /** The symbols beside the trace tell a profiler's own messages from the program's. */
+  private RunGraph read(Path traceFile, @Nullable TimelineBuilder timeline) throws IOException {
     Symbols symbols = Symbols.of(requireNonNull(traceFile.toAbsolutePath().getParent()));
     try (TraceFile trace = TraceFile.open(traceFile)) {
       var communicators = new Communicators(trace.ranks());
       var profile = new ProfileTotals(trace.ranks());
       for (int rank = 0; rank < trace.ranks(); rank++) {
         var events = new RankEvents(rank, trace.ranks(), communicators, symbols, profile);
-        trace.read(rank, events);
-        builder.add(events);
+        if (timeline == null) {
+          trace.read(rank, events);
+          add(events);
+        } else {
+          var details =
+              new RankDetails(events, communicators, site -> timeline.pathOf(site, symbols));
+          trace.read(rank, details);
+          timeline.add(details, add(events));
+        }
         profile.addRank(events.use);
         if (rank == 0) {
-          builder.readyEpochNanos = trace.epochNanos(0) + events.initEnd;
+          readyEpochNanos = trace.epochNanos(0) + events.initEnd;
         }
       }
-      return builder.finish(profile);
+      return finish(profile);
     }
   }
 
-  private void add(RankEvents rank) {
+  /** Returns the graph's number for each of the rank's vertices. */
+  private int[] add(RankEvents rank) {
     int[] numbers = addVertices(rank);
     Set<Long> contestedWishes = rank.postRaces.contested(rank.postWishes);
     for (int send = 0; send < rank.sendVertices.size(); send++) {
@@ -88,16 +108,17 @@ public final class GraphBuilder {
       note(Gap.of(Gap.Reason.CONCURRENT_THREADS));
     }
     longestNanos = Math.max(longestNanos, rank.finalizeStart - rank.initEnd);
+    return numbers;
   }
 
-  /** Returns the graph's number for each of the rank's vertices. */
+  /** A cancelled vertex gets the number of the next, and so does the place after the last. */
   private int[] addVertices(RankEvents rank) {
     int first = traits.size();
     var digestOfThread = new LongLongHashMap();
-    int[] numbers = new int[rank.traits.size()];
+    int[] numbers = new int[rank.traits.size() + 1];
     for (int vertex = 0; vertex < numbers.length; vertex++) {
-      if (!rank.cancelledVertices.get(vertex)) {
-        numbers[vertex] = traits.size();
+      numbers[vertex] = traits.size();
+      if (vertex < rank.traits.size() && !rank.cancelledVertices.get(vertex)) {
         int start = traits.size() == first ? EventGraph.NO_PROGRAM_EDGE : 0;
         traits.add((byte) (rank.traits.get(vertex) | start));
         eventsDigest = Hash.of(eventsDigest ^ rank.signatures.get(vertex));
@@ -115,6 +136,7 @@ public final class GraphBuilder {
 
   private RunGraph finish(ProfileTotals profile) {
     MessageMatcher.Matching matching = matcher.match();
+    sendOfPost = matching.sendOfPost();
     boolean wasCut = gaps.keySet().stream().anyMatch(reason -> !reason.differencesAreReal());
     if (matching.unmatchedReceives() > 0 && !wasCut) {
       note(Gap.of(Gap.Reason.UNMATCHED_RECEIVE));

@@ -5,6 +5,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -16,7 +17,24 @@ public final class GraphMl {
 
   public static RunGraph read(Path file) throws IOException {
     GraphMlParser nodes = GraphMlParser.parse(file);
+    return build(nodes, programOrder(nodes));
+  }
+
+  public static DetailedGraph readDetailed(Path file) throws IOException {
+    GraphMlParser nodes = GraphMlParser.parse(file);
     int[] order = programOrder(nodes);
+    return DetailedGraph.of(
+        build(nodes, order).graph(),
+        nodes.paths,
+        Arrays.stream(order).map(nodes.pathOfNode::get).toArray(),
+        nodes.wallNanos.size() < order.length
+            ? new long[0]
+            : Arrays.stream(order).mapToLong(nodes.wallNanos::get).toArray());
+  }
+
+  private static RunGraph build(GraphMlParser nodes, int[] order) {
+    long[] functionOfPath =
+        nodes.paths.stream().mapToLong(path -> Hash.of(path.function())).toArray();
     int[] vertexOfNode = new int[order.length];
     byte[] traits = new byte[order.length];
     long[] times = new long[nodes.times.size()];
@@ -29,7 +47,7 @@ public final class GraphMl {
         rankStarts.add(vertex);
       }
       traits[vertex] = (byte) (nodes.kinds.get(node) | EventGraph.NO_PROGRAM_EDGE);
-      functions = Hash.of(functions ^ nodes.functions.get(node));
+      functions = Hash.of(functions ^ functionOfPath[nodes.pathOfNode.get(node)]);
       if (times.length > 0) {
         times[vertex] = nodes.times.get(node);
       }

@@ -12,19 +12,29 @@ import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import reprise.storage.BadInputException;
+import reprise.trace.SourceFrame;
 
 /** Reads the nodes and edges of a GraphML file with ANACIN-X's attribute names, in file order. */
 final class GraphMlParser {
+  private static final Pattern FRAME_BORDER = Pattern.compile(" < |, *(?=0x)");
+
   final LongArrayList processes = new LongArrayList();
   final ByteArrayList kinds = new ByteArrayList();
-  final LongArrayList functions = new LongArrayList();
+  final IntArrayList pathOfNode = new IntArrayList();
+  final List<CallPath> paths = new ArrayList<>();
+
+  /** Of the nodes that have one. */
+  final LongArrayList wallNanos = new LongArrayList();
 
   /** Empty if the file has none. */
   final LongArrayList times = new LongArrayList();
@@ -41,6 +51,7 @@ final class GraphMlParser {
   /** Edges may come before their nodes, so a name gets its number where it is first seen. */
   private final ObjectIntHashMap<String> numberOfName = new ObjectIntHashMap<>();
 
+  private final Map<List<String>, Integer> numberOfPath = new HashMap<>();
   private final IntArrayList nodeOfNumber = new IntArrayList();
 
   private GraphMlParser(Path file, XMLStreamReader xml) {
@@ -125,9 +136,38 @@ final class GraphMlParser {
     }
     processes.add(wholeNumber("process_id"));
     kinds.add((byte) kindOf(attributes.getOrDefault("event_type", "")).ordinal());
-    functions.add(Hash.of(attributes.getOrDefault("mpi_function", "")));
+    pathOfNode.add(
+        numberOfPath.computeIfAbsent(
+            List.of(
+                attributes.getOrDefault("mpi_function", ""),
+                attributes.getOrDefault("callstack", "")),
+            this::addPath));
+    if (attributes.containsKey("wall_time")) {
+      wallNanos.add(nanosOf(attributes.get("wall_time")));
+    }
     if (attributes.containsKey("logical_time")) {
       times.add(wholeNumber("logical_time"));
+    }
+  }
+
+  /** ANACIN-X lists addresses with commas, and Reprise's own export has frames as text. */
+  private int addPath(List<String> functionAndStack) {
+    paths.add(
+        CallPath.of(
+            functionAndStack.get(0),
+            FRAME_BORDER
+                .splitAsStream(functionAndStack.get(1))
+                .filter(frame -> !frame.isEmpty())
+                .map(SourceFrame::parse)
+                .toList()));
+    return paths.size() - 1;
+  }
+
+  private long nanosOf(String seconds) {
+    try {
+      return Math.round(Double.parseDouble(seconds) * 1e9);
+    } catch (NumberFormatException e) {
+      throw refusal("wall_time must be a number, not '" + seconds + "'");
     }
   }
 

@@ -12,9 +12,11 @@ final class MessageMatcher {
    * The outcome.
    *
    * @param links (receive vertex, send vertex) pairs, packed
+   * @param sendOfPost the vertex that each post met, or -1
    * @param digest equal when the same posts met the same sends, in whatever order
    */
-  record Matching(long[] links, long digest, int unmatchedSends, int unmatchedReceives) {}
+  record Matching(
+      long[] links, int[] sendOfPost, long digest, int unmatchedSends, int unmatchedReceives) {}
 
   private final LongArrayList sendChannels = new LongArrayList();
   private final IntArrayList sendVertices = new IntArrayList();
@@ -46,6 +48,7 @@ final class MessageMatcher {
 
     var links = new LongArrayList(sends);
     int[] earlierOnChannel = new int[sends];
+    int[] sendOfPost = new int[postChannels.size()];
     long digest = 0;
     int unmatchedSends = sends;
     int unmatchedReceives = 0;
@@ -53,6 +56,7 @@ final class MessageMatcher {
       long channel = postChannels.get(post);
       int vertex = postVertices.get(post);
       int send = oldestWaiting.getOrDefault(channel, NONE);
+      sendOfPost[post] = send == NONE ? NONE : sendVertices.get(send);
       if (send == NONE) {
         unmatchedReceives += vertex == NONE ? 0 : 1;
         continue;
@@ -68,6 +72,6 @@ final class MessageMatcher {
         links.add(Hash.pack(vertex, sendVertices.get(send)));
       }
     }
-    return new Matching(links.toArray(), digest, unmatchedSends, unmatchedReceives);
+    return new Matching(links.toArray(), sendOfPost, digest, unmatchedSends, unmatchedReceives);
   }
 }

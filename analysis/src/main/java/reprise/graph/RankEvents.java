@@ -21,7 +21,7 @@ import reprise.trace.Symbols;
 final class RankEvents implements RankListener {
   static final long UNRESOLVED = 0;
 
-  private static final Set<String> SYNCHRONISING =
+  static final Set<String> SYNCHRONISING =
       Set.of(
           "MPI_Barrier",
           "MPI_Allreduce",
@@ -33,7 +33,7 @@ final class RankEvents implements RankListener {
           "MPI_Reduce_scatter",
           "MPI_Reduce_scatter_block");
 
-  private record SiteFacts(long functionHash, boolean isProfilersOwn) {}
+  private record SiteFacts(long functionHash, boolean isProfilersOwn, RankUse.Totals use) {}
 
   final ByteArrayList traits = new ByteArrayList();
 
@@ -63,14 +63,14 @@ final class RankEvents implements RankListener {
 
   long finalizeStart;
 
-  private final int rank;
+  final int rank;
   private final int worldSize;
   private final Communicators communicators;
   private final IntArrayList postCommunicators = new IntArrayList();
   private final IdentityHashMap<CallSite, SiteFacts> sites = new IdentityHashMap<>();
   private final Symbols symbols;
   private final ProfileTotals profile;
-  private SiteFacts site = new SiteFacts(0, false);
+  private SiteFacts site = new SiteFacts(0, false, new RankUse.Totals());
 
   private long probeWish;
   private long probeFound = UNRESOLVED;
@@ -92,14 +92,12 @@ final class RankEvents implements RankListener {
 
   @Override
   public void operation(Cursor at) {
-    site = factsOf(at.site());
-    if (!site.isProfilersOwn()) {
-      use.add(at);
-    }
+    site = at.startsCall() || at.hasThreads() ? factsOf(at.site()) : site;
+    site.use().add(at);
     initEnd = at.operation() == Operation.INIT ? at.end() : initEnd;
     finalizeStart = at.start();
     switch (at.operation()) {
-      case CALL -> {}
+      case CALL, MISSED, ANSWERED -> {}
       case INIT -> addVertex(VertexKind.INIT.ordinal(), at, 0);
       case FINALIZE -> addVertex(VertexKind.FINALIZE.ordinal(), at, 0);
       case SEND -> send(at);
@@ -176,11 +174,24 @@ final class RankEvents implements RankListener {
   }
 
   private SiteFacts factsOf(CallSite called) {
-    return sites.computeIfAbsent(
-        called, key -> new SiteFacts(Hash.of(key.function()), symbols.isProfilersOwn(key)));
+    SiteFacts facts = sites.get(called);
+    if (facts == null) {
+      boolean isProfilersOwn = symbols.isProfilersOwn(called);
+      facts =
+          new SiteFacts(
+              Hash.of(called.function()),
+              isProfilersOwn,
+              isProfilersOwn ? new RankUse.Totals() : use.of(called.function()));
+      sites.put(called, facts);
+    }
+    return facts;
   }
 
-  private long incoming(int communicatorNumber, int source, int tag) {
+  boolean isAtProfilersCall() {
+    return site.isProfilersOwn();
+  }
+
+  long incoming(int communicatorNumber, int source, int tag) {
     Communicators.Known communicator = communicators.get(communicatorNumber);
     return channel(communicator, source < 0 ? source : communicator.peers()[source], rank, tag);
   }
@@ -197,7 +208,7 @@ final class RankEvents implements RankListener {
 
   @Override
   public void folded(CallSite called, long calls, long nanoseconds) {
-    use.add(called.function(), calls, 0, nanoseconds);
+    factsOf(called).use().addCalls(calls, nanoseconds);
   }
 
   @Override

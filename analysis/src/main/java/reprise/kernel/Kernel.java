@@ -1,5 +1,7 @@
 package reprise.kernel;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -16,6 +18,13 @@ public sealed interface Kernel {
 
   String id();
 
+  Label label();
+
+  /** About how many features a slice has for each vertex. */
+  default int featuresPerVertex() {
+    return 2;
+  }
+
   /** One evenly spread hash for each occurrence of a feature. */
   long[] features(CutGraph graph, Slice slice);
 
@@ -26,7 +35,7 @@ public sealed interface Kernel {
    */
   static Kernel parse(String id) {
     Matcher parts =
-        Pattern.compile("(wl|vh|eh)-(position|logical_time|logical_latency)(?:-([0-9]{1,2}))?")
+        Pattern.compile("(wl|vh|eh)-(" + labels(Label.values().length, "|") + ")(?:-([0-9]{1,2}))?")
             .matcher(id.strip().toLowerCase(Locale.ROOT));
     if (parts.matches()) {
       String family = parts.group(1);
@@ -48,8 +57,12 @@ public sealed interface Kernel {
             + id
             + "'; use wl-LABEL-ROUNDS (0 to "
             + MOST_ROUNDS
-            + " rounds), vh-LABEL or eh-LABEL with the label position or logical_time, or"
-            + " eh-logical_latency");
+            + " rounds), vh-LABEL, eh-LABEL or eh-logical_latency; the labels are "
+            + labels(Label.LOGICAL_LATENCY.ordinal(), ", "));
+  }
+
+  private static String labels(int count, String separator) {
+    return Arrays.stream(Label.values()).limit(count).map(Label::id).collect(joining(separator));
   }
 
   /** Counts the labels of rounds 0 to {@code rounds}, on undirected edges. */
@@ -57,6 +70,11 @@ public sealed interface Kernel {
     @Override
     public String id() {
       return "wl-" + label.id() + "-" + rounds;
+    }
+
+    @Override
+    public int featuresPerVertex() {
+      return rounds + 1;
     }
 
     @Override

@@ -4,56 +4,81 @@ import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import reprise.slice.CutGraph;
 import reprise.slice.SlicedRuns;
 
 /**
  * The distances between graphs in one slice. Graphs with equal features form a class.
  *
- * @param squares exact squared distances between classes: the lower triangle, row by row
+ * @param distances between classes: the lower triangle, row by row
  */
-public record SliceDistances(int[] classOfGraph, int classes, long[] squares) {
+public record SliceDistances(int[] classOfGraph, int classes, double[] distances) {
   /** Each worker has a Gram matrix of its own; together they stay within this many entries. */
   private static final int GRAM_BUDGET = 16_000_000;
 
   public static SliceDistances compute(SlicedRuns runs, int sliceIndex, Kernel kernel) {
-    return between(
-        runs.graphs().parallelStream()
-            .map(graph -> ShardedFeatures.of(kernel.features(graph, runs.slice(graph, sliceIndex))))
-            .toList());
+    long vertices =
+        runs.graphs().stream()
+            .mapToLong(graph -> runs.layout().stretch(graph, sliceIndex).size())
+            .sum();
+    long bytes = vertices * kernel.featuresPerVertex() * Long.BYTES;
+    return compute(
+        runs,
+        sliceIndex,
+        kernel,
+        (int) Math.min(ShardedFeatures.SHARDS, 1 + bytes / (Runtime.getRuntime().maxMemory() / 8)));
   }
 
-  private static SliceDistances between(List<ShardedFeatures> graphs) {
+  /** Each pass finds all features again, and holds only its share of them. */
+  static SliceDistances compute(SlicedRuns runs, int sliceIndex, Kernel kernel, int passes) {
     var classOfDigest = new LongIntHashMap();
-    List<ShardedFeatures> distinct = new ArrayList<>();
-    int[] classOfGraph = new int[graphs.size()];
-    for (int i = 0; i < classOfGraph.length; i++) {
-      ShardedFeatures features = graphs.get(i);
-      if (classOfDigest.putIfAbsent(features.digest(), distinct.size())) {
-        distinct.add(features);
+    int[] classOfGraph = new int[runs.graphs().size()];
+    List<CutGraph> distinct = new ArrayList<>();
+    List<ShardedFeatures> vectors = new ArrayList<>();
+    BiFunction<List<CutGraph>, Integer, List<ShardedFeatures>> features =
+        (graphs, pass) ->
+            graphs.parallelStream()
+                .map(
+                    graph ->
+                        ShardedFeatures.of(
+                            kernel.features(graph, runs.slice(graph, sliceIndex)), pass, passes))
+                .toList();
+    int graph = 0;
+    for (ShardedFeatures vector : features.apply(runs.graphs(), 0)) {
+      if (classOfDigest.putIfAbsent(vector.digest(), distinct.size())) {
+        distinct.add(runs.graphs().get(graph));
+        vectors.add(vector);
       }
-      classOfGraph[i] = classOfDigest.get(features.digest());
+      classOfGraph[graph++] = classOfDigest.get(vector.digest());
     }
-    int classes = distinct.size();
-    long[] squares = new long[pairs(classes)];
-    if (classes > 1) {
-      long[] gram = gram(distinct);
-      for (int a = 0, pair = 0; a < classes; a++) {
-        int row = GramAccumulator.rowStart(a);
-        for (int b = 0; b < a; b++) {
-          squares[pair++] =
-              gram[row + a] + gram[GramAccumulator.rowStart(b) + b] - 2 * gram[row + b];
-        }
-      }
+    long[] gram = new long[GramAccumulator.rowStart(distinct.size())];
+    for (int pass = 0; pass < passes && distinct.size() > 1; pass++) {
+      addProducts(pass == 0 ? vectors : features.apply(distinct, pass), gram);
+      vectors.clear();
     }
-    return new SliceDistances(classOfGraph, classes, squares);
+    return new SliceDistances(classOfGraph, distinct.size(), distances(gram, distinct.size()));
   }
 
-  private static long[] gram(List<ShardedFeatures> vectors) {
-    int affordable = Math.max(1, GRAM_BUDGET / GramAccumulator.rowStart(vectors.size()));
+  private static double[] distances(long[] gram, int classes) {
+    double[] distances = new double[pairs(classes)];
+    for (int a = 0, pair = 0; a < classes; a++) {
+      int row = GramAccumulator.rowStart(a);
+      for (int b = 0; b < a; b++) {
+        distances[pair++] =
+            Math.sqrt(
+                (double)
+                    (gram[row + a] + gram[GramAccumulator.rowStart(b) + b] - 2 * gram[row + b]));
+      }
+    }
+    return distances;
+  }
+
+  private static void addProducts(List<ShardedFeatures> vectors, long[] gram) {
     int workers =
         Math.min(
-            affordable,
+            Math.max(1, GRAM_BUDGET / gram.length),
             Math.min(ShardedFeatures.SHARDS, Runtime.getRuntime().availableProcessors()));
     List<long[]> parts =
         IntStream.range(0, workers)
@@ -67,22 +92,23 @@ public record SliceDistances(int[] classOfGraph, int classes, long[] squares) {
                   return accumulator.gram();
                 })
             .toList();
-    long[] total = parts.get(0);
-    for (long[] part : parts.subList(1, workers)) {
-      Arrays.setAll(total, entry -> total[entry] + part[entry]);
-    }
-    return total;
+    parts.forEach(part -> Arrays.setAll(gram, entry -> gram[entry] + part[entry]));
   }
 
   public static int pairs(int classes) {
     return classes * (classes - 1) / 2;
   }
 
-  public long squareBetweenClasses(int a, int b) {
-    return a == b ? 0 : squares[pairs(Math.max(a, b)) + Math.min(a, b)];
+  /** The place of two different classes in a lower triangle. */
+  public static int pair(int a, int b) {
+    return pairs(Math.max(a, b)) + Math.min(a, b);
+  }
+
+  public double betweenClasses(int a, int b) {
+    return a == b ? 0 : distances[pair(a, b)];
   }
 
   public double betweenGraphs(int a, int b) {
-    return Math.sqrt((double) squareBetweenClasses(classOfGraph[a], classOfGraph[b]));
+    return betweenClasses(classOfGraph[a], classOfGraph[b]);
   }
 }

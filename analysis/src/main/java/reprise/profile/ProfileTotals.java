@@ -64,8 +64,10 @@ public final class ProfileTotals {
   public void addRank(RankUse rank) {
     rank.byFunction()
         .forEach(
-            (function, use) ->
-                functions.computeIfAbsent(function, unused -> new Use()).add(1, use, use, use));
+            (function, totals) -> {
+              long[] use = totals.quantities();
+              functions.computeIfAbsent(function, unused -> new Use()).add(1, use, use, use);
+            });
   }
 
   /** Runs of another size, which only {@code analyze} can be given, are left out. */

@@ -7,29 +7,40 @@ import reprise.trace.Operation;
 
 /** One rank's calls, bytes and time in each MPI function. */
 public final class RankUse {
-  private final Map<String, long[]> byFunction = new HashMap<>();
+  private final Map<String, Totals> byFunction = new HashMap<>();
 
-  /** Received bytes count under the call that completes the receive. */
-  public void add(Cursor at) {
-    boolean movesData =
-        at.operation() == Operation.SEND
-            || at.operation() == Operation.RECEIVED
-            || at.operation() == Operation.COLLECTIVE;
-    add(
-        at.site().function(),
-        at.startsCall() ? 1 : 0,
-        movesData ? at.bytes() : 0,
-        at.startsCall() ? at.end() - at.start() : 0);
+  /** One function's totals, which its call sites keep at hand. */
+  public static final class Totals {
+    private final long[] use = new long[3];
+
+    /** Received bytes count under the call that completes the receive. */
+    public void add(Cursor at) {
+      Operation operation = at.operation();
+      if (operation == Operation.SEND
+          || operation == Operation.RECEIVED
+          || operation == Operation.COLLECTIVE) {
+        use[ProfileTotals.BYTES] += at.bytes();
+      }
+      if (at.startsCall()) {
+        addCalls(1, at.end() - at.start());
+      }
+    }
+
+    public void addCalls(long calls, long nanoseconds) {
+      use[ProfileTotals.CALLS] += calls;
+      use[ProfileTotals.NANOSECONDS] += nanoseconds;
+    }
+
+    long[] quantities() {
+      return use;
+    }
   }
 
-  public void add(String function, long calls, long bytes, long nanoseconds) {
-    long[] use = byFunction.computeIfAbsent(function, unused -> new long[3]);
-    use[ProfileTotals.CALLS] += calls;
-    use[ProfileTotals.BYTES] += bytes;
-    use[ProfileTotals.NANOSECONDS] += nanoseconds;
+  public Totals of(String function) {
+    return byFunction.computeIfAbsent(function, unused -> new Totals());
   }
 
-  Map<String, long[]> byFunction() {
+  Map<String, Totals> byFunction() {
     return byFunction;
   }
 }

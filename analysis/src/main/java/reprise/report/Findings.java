@@ -8,12 +8,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import reprise.comparison.KernelResult;
+import reprise.flag.Flagging;
 import reprise.profile.Spread;
 import reprise.results.Agreement;
 import reprise.results.CellResult;
 import reprise.results.Measurements;
 import reprise.results.Results;
 import reprise.results.Verdict;
+import reprise.source.Source;
 
 /** The results in plain words, for the terminal and the report alike. */
 public final class Findings {
@@ -72,8 +74,21 @@ public final class Findings {
   public static List<String> details(CellResult cell) {
     List<String> sentences = new ArrayList<>();
     if (cell.expect() != null && !cell.expect().holds()) {
-      sentences.add("expect: " + word(cell.expect().expected()) + " does not hold.");
+      List<Source.Call> sources = cell.expect().sources();
+      sentences.add(
+          "expect: "
+              + word(cell.expect().expected())
+              + " does not hold"
+              + (sources.isEmpty()
+                  ? ""
+                  : sources.stream()
+                      .limit(10)
+                      .map(SourceWords::call)
+                      .collect(
+                          joining(", ", ", because of ", sources.size() > 10 ? " and more" : "")))
+              + ".");
     }
+    cell.claims().forEach(claim -> sentences.add(ClaimWords.of(claim)));
     if (cell.runs() < cell.plannedRuns() || cell.failedAttempts() > 0) {
       String failed =
           cell.failedAttempts() == 0
@@ -147,6 +162,28 @@ public final class Findings {
     return lines;
   }
 
+  /** A line for each rule that flags slices. */
+  public static List<String> flags(CellResult cell, boolean onlyAskedFor) {
+    return cell.flagged().stream()
+        .filter(
+            set ->
+                !set.policy().equals(Flagging.DEFAULT.describe())
+                    || (!onlyAskedFor && !set.slices().isEmpty()))
+        .map(
+            set ->
+                set.kernel()
+                    + ", "
+                    + set.policy()
+                    + ": "
+                    + (set.slices().isEmpty()
+                        ? "no slice is flagged."
+                        : "flagged "
+                            + (set.slices().size() == 1 ? "slice " : "slices ")
+                            + Numbers.stretches(set.slices())
+                            + "."))
+        .toList();
+  }
+
   private static String whereRunsDiffer(KernelResult kernel) {
     List<KernelResult.SliceSummary> differing =
         kernel.slices().stream().filter(slice -> slice.max() > 0).toList();
@@ -177,9 +214,44 @@ public final class Findings {
         + ".";
   }
 
+  /** Which of several cells differ, and from which slice on. */
+  static List<String> whereAndWhen(Results results) {
+    List<String> differing =
+        results.cells().stream()
+            .filter(cell -> cell.verdict() == Verdict.NONDETERMINISTIC)
+            .map(
+                cell ->
+                    cell.id()
+                        + cell.kernels().stream()
+                            .limit(1)
+                            .filter(kernel -> kernel.slices().size() > 1)
+                            .flatMap(kernel -> kernel.slices().stream())
+                            .filter(slice -> slice.max() > 0)
+                            .findFirst()
+                            .map(slice -> " from " + place(slice) + " on")
+                            .orElse(""))
+            .toList();
+    return results.cells().size() == 1 || differing.isEmpty()
+        ? List.of()
+        : List.of(
+            differing.stream()
+                .limit(5)
+                .collect(
+                    joining(
+                        ", ",
+                        "They differ in ",
+                        differing.size() > 5
+                            ? ", and " + (differing.size() - 5) + " more."
+                            : ".")));
+  }
+
   private static String place(KernelResult.SliceSummary slice) {
+    return (slice.nondeterminism() == null ? "slice " : "level ") + label(slice);
+  }
+
+  static String label(KernelResult.SliceSummary slice) {
     Double level = slice.nondeterminism();
-    return level == null ? "slice " + slice.index() : "level " + Numbers.level(level);
+    return level == null ? String.valueOf(slice.index()) : Numbers.level(level);
   }
 
   static String correlations(KernelResult kernel) {

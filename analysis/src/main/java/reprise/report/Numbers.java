@@ -1,14 +1,20 @@
 package reprise.report;
 
+import static java.util.stream.Collectors.joining;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import reprise.profile.Spread;
 
 /** Numbers for people to read, the same in every locale. */
 public final class Numbers {
+  private static final int MOST_STRETCHES = 12;
+
   private Numbers() {}
 
   /** At most {@code places} decimals, and no zeros at the end. */
@@ -34,7 +40,7 @@ public final class Numbers {
             + significant(values.mean(), 6);
   }
 
-  static String significant(double value, int digits) {
+  public static String significant(double value, int digits) {
     BigDecimal rounded =
         BigDecimal.valueOf(value).round(new MathContext(digits)).stripTrailingZeros();
     return Math.abs(value) < 1e-6 && value != 0 ? rounded.toString() : rounded.toPlainString();
@@ -46,5 +52,27 @@ public final class Numbers {
 
   static String correlation(@Nullable Double value) {
     return value == null ? "undefined" : String.format(Locale.ROOT, "%.2f", value);
+  }
+
+  /** Only nothing is 0%, and only everything is 100%. */
+  public static String percent(double share) {
+    return share > 0 && share < 0.005
+        ? "under 1%"
+        : share < 1 && share >= 0.995 ? "over 99%" : rounded(100 * share, 0) + "%";
+  }
+
+  /** Such as "1, 3 to 5". Takes ascending numbers. */
+  public static String stretches(List<Integer> numbers) {
+    List<String> parts = new ArrayList<>();
+    for (int first = 0, last = 0; first < numbers.size(); first = ++last) {
+      while (last + 1 < numbers.size() && numbers.get(last + 1) == numbers.get(last) + 1) {
+        last++;
+      }
+      parts.add(
+          numbers.get(first)
+              + (last == first ? "" : (last == first + 1 ? ", " : " to ") + numbers.get(last)));
+    }
+    return parts.stream().limit(MOST_STRETCHES).collect(joining(", "))
+        + (parts.size() > MOST_STRETCHES ? " and more" : "");
   }
 }

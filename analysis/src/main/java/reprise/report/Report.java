@@ -2,21 +2,26 @@ package reprise.report;
 
 import com.samskivert.mustache.Mustache;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import reprise.comparison.KernelResult;
-import reprise.graph.Execution;
-import reprise.profile.Profile;
-import reprise.profile.Spread;
+import reprise.comparison.Views;
 import reprise.results.CellResult;
-import reprise.results.Failure;
-import reprise.results.Measurements;
 import reprise.results.Results;
+import reprise.source.Source;
+import reprise.storage.Bundled;
 import reprise.storage.Json;
+import reprise.storage.Parallel;
 
 /** The plot stage: writes {@code results.json}, the figures and the page. */
 public final class Report {
@@ -24,145 +29,186 @@ public final class Report {
   public static final String FIGURES = "figures";
   public static final String TEMPLATE = "report.html.mustache";
 
-  private Report() {}
+  // The page stays small by giving the most urgent cells a full section, and the next a brief one.
+  private static final int MOST_FULL = 24;
+  private static final int MOST_BRIEF = 300;
+  private static final int FULL_CHARACTERS = 3_500_000;
+  private static final int ALL_CHARACTERS = 6_000_000;
+  private static final int MOST_ROWS = 2000;
+  private static final int MOST_AXIS_FIGURES = 20;
+  private static final int MOST_LEADING_SOURCES = 3;
 
-  /** Fills {@code folder}, which must exist. */
-  public static void write(Results results, String template, Path folder) throws IOException {
-    Path figures = Files.createDirectory(folder.resolve(FIGURES));
-    List<Map<String, Object>> cells = new ArrayList<>();
-    for (CellResult cell : results.cells()) {
-      List<Map<String, Object>> kernels = new ArrayList<>();
-      for (KernelResult kernel : cell.kernels()) {
-        if (!kernel.slices().isEmpty()) {
-          String svg = ViolinPlot.draw(cell.id(), kernel);
-          Files.writeString(figures.resolve(cell.id() + "." + kernel.id() + ".svg"), svg);
-          kernels.add(view(kernel, svg));
-        }
-      }
-      cells.add(view(cell, kernels));
-    }
+  /** One line of the page's provenance. */
+  public record Fact(String name, String value) {}
+
+  private final Results results;
+  private final Path figures;
+  private final Map<String, Path> comparisons;
+
+  private Report(Results results, Map<String, Path> comparisons, Path figures) {
+    this.results = results;
+    this.comparisons = comparisons;
+    this.figures = figures;
+  }
+
+  /** Fills {@code folder}, which must exist. Takes the folder of each compared cell by its id. */
+  public static void write(
+      Results results,
+      Map<String, Path> comparisons,
+      List<Fact> provenance,
+      String template,
+      Path folder)
+      throws IOException {
+    var report = new Report(results, comparisons, Files.createDirectory(folder.resolve(FIGURES)));
+    Map<String, Map<String, Object>> sections = report.drawCells();
+    List<CellResult> cells = results.cells();
+    Set<String> listed =
+        report.byUrgency().stream()
+            .limit(MOST_ROWS)
+            .map(CellResult::id)
+            .collect(Collectors.toSet());
     Map<String, Object> page =
         Map.of(
-            "name",
-            results.name(),
-            "answer",
-            Findings.overall(results),
-            "hasManyCells",
-            cells.size() > 1,
+            "name", results.name(),
+            "answer", Findings.overall(results),
+            "about",
+                Stream.concat(
+                        ClaimWords.about(results).stream(), Findings.whereAndWhen(results).stream())
+                    .toList(),
+            "leading", report.leadingSources(),
+            "hasManyCells", cells.size() > 1,
+            "rows",
+                cells.stream()
+                    .filter(cell -> listed.contains(cell.id()))
+                    .map(cell -> CellView.row(cell, sections.containsKey(cell.id())))
+                    .toList(),
+            "unlisted", cells.size() > MOST_ROWS ? List.of(cells.size() - MOST_ROWS) : List.of(),
+            "parts",
+                CellView.part(
+                        "Across the matrix",
+                        List.of(),
+                        report.drawAxes(),
+                        List.of(Table.ofOverhead(cells)))
+                    .toList(),
             "cells",
-            cells);
-    Files.writeString(folder.resolve(PAGE), Mustache.compiler().compile(template).execute(page));
+                cells.stream()
+                    .map(cell -> sections.get(cell.id()))
+                    .filter(Objects::nonNull)
+                    .toList(),
+            "provenance",
+                provenance.stream()
+                    .map(fact -> Map.of("name", fact.name(), "value", fact.value()))
+                    .toList());
+    Files.writeString(
+        folder.resolve(PAGE),
+        Mustache.compiler()
+            .withLoader(
+                name -> new StringReader(Bundled.text("templates/" + name + ".html.mustache")))
+            .compile(template)
+            .execute(page));
     Files.writeString(folder.resolve(Results.FILE), Json.text(results));
   }
 
-  private static Map<String, Object> view(CellResult cell, List<Map<String, Object>> kernels) {
-    List<String> notes = new ArrayList<>(cell.notes());
-    Execution.Counts totals = cell.totals();
-    if (totals.events() > 0) {
-      boolean allMatched = totals.sends() > 0 && totals.unmatchedSends() == 0;
-      notes.add(
-          "The runs hold "
-              + Numbers.counted(totals.events(), "event")
-              + " and "
-              + Numbers.counted(totals.sends(), "send")
-              + (allMatched ? ", each matched to its receive." : "."));
+  private List<CellResult> byUrgency() {
+    return results.cells().stream().sorted(Comparator.comparingInt(CellResult::urgency)).toList();
+  }
+
+  /** Saves every cell's figures, and returns the sections that fit on the page by the cell's id. */
+  private Map<String, Map<String, Object>> drawCells() throws IOException {
+    Map<String, Map<String, Object>> sections = new HashMap<>();
+    List<Figure> unsaved = new ArrayList<>();
+    long characters = 0;
+    for (CellResult cell : byUrgency()) {
+      Path comparison = comparisons.get(cell.id());
+      CellFigures drawn =
+          CellFigures.of(cell, comparison == null ? Views.NONE : Views.read(comparison));
+      for (boolean isFull : new boolean[] {true, false}) {
+        if (!sections.containsKey(cell.id())
+            && sections.size() < (isFull ? MOST_FULL : MOST_BRIEF)) {
+          Map<String, Object> section = CellView.section(cell, drawn, isFull);
+          int size = section.toString().length();
+          if (characters + size <= (isFull ? FULL_CHARACTERS : ALL_CHARACTERS)) {
+            sections.put(cell.id(), section);
+            characters += size;
+          }
+        }
+      }
+      unsaved.addAll(drawn.all());
+      if (unsaved.size() > 100) {
+        save(unsaved);
+        unsaved.clear();
+      }
     }
-    Measurements.WallTime time = cell.wallSeconds();
-    if (time != null) {
-      String phases =
-          time.launch() == null || time.mpi() == null || time.shutdown() == null
-              ? ""
-              : ": "
-                  + seconds(time.launch())
-                  + " to launch, "
-                  + seconds(time.mpi())
-                  + " from MPI_Init to MPI_Finalize, and "
-                  + seconds(time.shutdown())
-                  + " to shut down";
-      notes.add("A run took " + seconds(time.total()) + " on average" + phases + ".");
-    }
-    return Map.of(
-        "id",
-        cell.id(),
-        "parameters",
-        cell.parameters().entrySet().stream()
-            .map(axis -> Map.of("name", axis.getKey(), "value", axis.getValue()))
-            .toList(),
-        "verdict",
-        Findings.word(cell.verdict()),
-        "grounds",
-        Findings.grounds(cell),
-        "details",
-        Stream.concat(Findings.details(cell).stream(), Findings.metrics(cell).stream()).toList(),
-        "profile",
-        cell.profile() == null
-            ? List.of()
-            : List.of(
-                Map.of(
-                    "functions", cell.profile().functions().stream().map(Report::view).toList())),
-        "notes",
-        notes,
-        "failures",
-        cell.failures().stream().map(Report::view).toList(),
-        "kernels",
-        kernels);
+    save(unsaved);
+    return sections;
   }
 
-  private static Map<String, Object> view(Failure failure) {
-    return Map.of(
-        "run",
-        failure.run(),
-        "cause",
-        failure.cause(),
-        "positions",
-        failure.positions(),
-        "log",
-        failure.log(),
-        "hasTail",
-        !failure.logTail().isEmpty(),
-        "tail",
-        failure.logTail());
+  private List<List<Figure>> drawAxes() throws IOException {
+    List<List<Figure>> groups =
+        results.cells().stream()
+            .filter(AxisPlot::isMeasured)
+            .collect(
+                Collectors.groupingBy(
+                    CellResult::experiment, LinkedHashMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .map(
+                cells ->
+                    AxisPlot.axesOf(cells).stream()
+                        .map(
+                            axis ->
+                                new Figure(
+                                    cells.get(0).id()
+                                        + ".by-"
+                                        + axis.substring(0, Math.min(40, axis.length())),
+                                    "by " + axis,
+                                    AxisPlot.draw(axis, cells)))
+                        .toList())
+            .filter(group -> !group.isEmpty())
+            .toList();
+    save(groups.stream().flatMap(List::stream).toList());
+    return groups.stream().limit(MOST_AXIS_FIGURES).toList();
   }
 
-  private static Map<String, Object> view(KernelResult kernel, String svg) {
-    return Map.of(
-        "id",
-        kernel.id(),
-        "svg",
-        svg,
-        "axis",
-        kernel.hasLevels() ? "Level" : "Slice",
-        "slices",
-        kernel.slices().stream().map(Report::view).toList());
+  private void save(List<Figure> all) throws IOException {
+    Parallel.map(
+        all,
+        figure -> {
+          figure.drawing().save(figures, figure.name());
+          return figure;
+        });
   }
 
-  private static Map<String, Object> view(KernelResult.SliceSummary slice) {
-    Double level = slice.nondeterminism();
-    return Map.of(
-        "label",
-        level == null ? String.valueOf(slice.index()) : Numbers.level(level),
-        "quartiles",
-        Stream.of(slice.min(), slice.q1(), slice.median(), slice.q3(), slice.max())
-            .map(value -> Numbers.rounded(value, 2))
-            .toList());
-  }
-
-  private static Map<String, Object> view(Profile.FunctionUse use) {
-    return Map.of(
-        "function",
-        use.function(),
-        "values",
-        Stream.of(
-                use.calls().mean(),
-                use.bytes().mean(),
-                use.seconds().min(),
-                use.seconds().mean(),
-                use.seconds().max())
-            .map(value -> value < 1000 ? Numbers.significant(value, 3) : Numbers.rounded(value, 0))
-            .toList());
-  }
-
-  private static String seconds(Spread values) {
-    return Numbers.significant(values.mean(), 2) + " s";
+  /**
+   * The page starts with the sources that weigh most over all cells. One cell's own follow at once
+   * anyway.
+   */
+  private List<Map<String, Object>> leadingSources() {
+    record Found(CellResult cell, Source source) {}
+    Map<List<Object>, List<Found>> byCall =
+        results.cells().stream()
+            .flatMap(cell -> cell.sources().stream().map(source -> new Found(cell, source)))
+            .collect(
+                Collectors.groupingBy(
+                    found -> List.of(found.source().call(), found.source().cause()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    return byCall.values().stream()
+        .sorted(
+            Comparator.comparingDouble(
+                same -> -same.stream().mapToDouble(found -> found.source().share()).sum()))
+        .limit(results.cells().size() > 1 ? MOST_LEADING_SOURCES : 0)
+        .map(
+            same -> {
+              Map<String, Object> view = new HashMap<>(CellView.source(same.get(0).source(), true));
+              long others = same.stream().map(found -> found.cell().id()).distinct().count() - 1;
+              view.put(
+                  "where",
+                  same.get(0).cell().id()
+                      + (others == 0 ? "" : " and " + Numbers.counted(others, "more cell")));
+              view.put("example", SourceWords.details(same.get(0).source()).get(0));
+              return view;
+            })
+        .toList();
   }
 }

@@ -7,8 +7,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import reprise.comparison.Comparison;
 import reprise.comparison.KernelResult;
+import reprise.flag.Flagged;
 import reprise.graph.Execution;
 import reprise.profile.Profile;
+import reprise.source.Source;
 
 /**
  * One cell of {@code results.json}. docs/results.md explains each field.
@@ -31,7 +33,10 @@ public record CellResult(
     @Nullable Agreement outputs,
     List<String> differingOutputs,
     int distinctExecutions,
+    List<Source> sources,
     Expectation.@Nullable Outcome expect,
+    List<Claim.Outcome> claims,
+    List<Double> publishedMedians,
     Execution.Counts totals,
     List<String> notes,
     List<Failure> failures,
@@ -39,7 +44,8 @@ public record CellResult(
     Measurements.@Nullable WallTime wallSeconds,
     List<Measurements.Metric> metrics,
     @Nullable Profile profile,
-    List<KernelResult> kernels) {
+    List<KernelResult> kernels,
+    List<Flagged> flagged) {
 
   /** What was asked of a cell. */
   public record Subject(
@@ -47,7 +53,14 @@ public record CellResult(
       String experiment,
       Map<String, String> parameters,
       int plannedRuns,
-      @Nullable Expectation expect) {}
+      @Nullable Expectation expect,
+      List<String> allow,
+      Published published) {
+    /** For runs that come with no campaign. */
+    public static Subject named(String id, String name, int runs) {
+      return new Subject(id, name, Map.of(), runs, null, List.of(), Published.NOTHING);
+    }
+  }
 
   /**
    * What became of the attempts.
@@ -85,7 +98,14 @@ public record CellResult(
         measured.outputs(),
         measured.differingOutputs(),
         comparison.distinctExecutions(),
-        expect == null ? null : expect.check(judgement, measured.outputs(), attempts.telling()),
+        comparison.sources(),
+        expect == null
+            ? null
+            : expect.check(comparison, attempts.telling(), measured.outputs(), subject.allow()),
+        subject.published().claims().stream()
+            .map(claim -> claim.check(comparison.kernels()))
+            .toList(),
+        subject.published().medians(),
         comparison.totals(),
         notes,
         attempts.examples(),
@@ -93,7 +113,17 @@ public record CellResult(
         measured.wallTime(),
         measured.metrics(),
         comparison.profile(),
-        comparison.kernels());
+        comparison.kernels(),
+        comparison.flagged());
+  }
+
+  /** Lowest for the cells that a reader should see first. */
+  public int urgency() {
+    return runs < plannedRuns || breaksExpectation() ? 0 : verdict == Verdict.DETERMINISTIC ? 2 : 1;
+  }
+
+  public boolean breaksExpectation() {
+    return (expect != null && !expect.holds()) || claims.stream().anyMatch(claim -> !claim.holds());
   }
 
   /** For a cell whose runs could not be compared. */

@@ -2,13 +2,17 @@ package reprise.results;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import reprise.comparison.Estimate;
 import reprise.profile.Spread;
 import reprise.storage.Json;
 
@@ -57,14 +61,24 @@ public record Measurements(int format, List<Run> runs, boolean lacksAnOutput, Li
 
   /** The seconds of a cell's runs. The phases are null without traces. */
   public record WallTime(
-      Spread total, @Nullable Spread launch, @Nullable Spread mpi, @Nullable Spread shutdown) {}
+      Spread total,
+      @Nullable Estimate estimate,
+      @Nullable Spread launch,
+      @Nullable Spread mpi,
+      @Nullable Spread shutdown) {}
 
   /**
    * A metric over the runs that printed it.
    *
    * @param spread null unless every value is a number
    */
-  public record Metric(String name, int runs, int distinctValues, @Nullable Spread spread) {}
+  public record Metric(
+      String name,
+      int runs,
+      int distinctValues,
+      String commonest,
+      @Nullable Spread spread,
+      @Nullable Estimate estimate) {}
 
   public static Measurements read(Path folder) throws IOException {
     return Json.read(folder.resolve(FILE), Measurements.class, FORMAT);
@@ -108,16 +122,23 @@ public record Measurements(int format, List<Run> runs, boolean lacksAnOutput, Li
                 value ->
                     value.matches(
                         "[+-]?([0-9]{1,30}\\.?[0-9]*|\\.[0-9]+)([eEdD][+-]?[0-9]{1,2})?"));
+    Map<String, Long> counts =
+        values.stream()
+            .collect(Collectors.groupingBy(value -> value, TreeMap::new, Collectors.counting()));
     // Fortran writes the exponent of a double with a D.
+    double[] numbers =
+        isNumeric
+            ? values.stream()
+                .mapToDouble(value -> Double.parseDouble(value.replaceFirst("[dD]", "e")))
+                .toArray()
+            : new double[0];
     return new Metric(
         name,
         values.size(),
-        Set.copyOf(values).size(),
-        isNumeric
-            ? Spread.of(
-                values.stream()
-                    .mapToDouble(value -> Double.parseDouble(value.replaceFirst("[dD]", "e"))))
-            : null);
+        counts.size(),
+        Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey(),
+        isNumeric ? Spread.of(Arrays.stream(numbers)) : null,
+        Estimate.ofValues(numbers));
   }
 
   @Nullable WallTime wallTime() {
@@ -125,6 +146,7 @@ public record Measurements(int format, List<Run> runs, boolean lacksAnOutput, Li
         ? null
         : new WallTime(
             Spread.of(runs.stream().mapToDouble(Run::seconds)),
+            Estimate.ofValues(runs.stream().mapToDouble(Run::seconds).toArray()),
             phase(Phases::launch),
             phase(Phases::mpi),
             phase(Phases::shutdown));

@@ -5,10 +5,20 @@ import java.nio.file.Path;
 import java.util.List;
 import reprise.storage.Json;
 
-/** The record that {@code results.json} holds and every report is drawn from. */
-public record Results(int format, String name, List<CellResult> cells) {
+/**
+ * The record that {@code results.json} holds and every report is drawn from.
+ *
+ * @param citation the publication that the campaign repeats; empty for none
+ * @param trial the settings by which it departs from that
+ */
+public record Results(
+    int format, String name, String citation, List<String> trial, List<CellResult> cells) {
   public static final int FORMAT = 1;
   public static final String FILE = "results.json";
+
+  public static Results of(String name, List<CellResult> cells) {
+    return new Results(FORMAT, name, "", List.of(), cells);
+  }
 
   public static Results read(Path folder) throws IOException {
     return Json.read(folder.resolve(FILE), Results.class, FORMAT);
@@ -19,6 +29,6 @@ public record Results(int format, String name, List<CellResult> cells) {
   }
 
   public boolean breaksExpectation() {
-    return cells.stream().anyMatch(cell -> cell.expect() != null && !cell.expect().holds());
+    return cells.stream().anyMatch(CellResult::breaksExpectation);
   }
 }

@@ -1,45 +1,59 @@
 package reprise.slice;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import reprise.graph.DetailedGraph;
 import reprise.graph.EventGraph;
-import reprise.graph.Hash;
 import reprise.graph.VertexKind;
+import reprise.storage.BadInputException;
 
 /** A run's graph with the vertices at which it is cut. */
 public final class CutGraph {
+  private final DetailedGraph details;
   private final EventGraph graph;
   private final int[][] cutsOfRank;
   private final int cuts;
-
-  /** The links packed as (source, target) and sorted, to find those that leave a slice. */
-  private final long[] outgoing;
-
+  private int @Nullable [] linksBySource;
   private long @Nullable [] logicalTimes;
 
-  CutGraph(EventGraph graph, boolean barriersOnly) {
-    this.graph = graph;
+  CutGraph(DetailedGraph details, boolean barriersOnly) {
+    this.details = details;
+    graph = details.graph();
     cutsOfRank =
         IntStream.range(0, graph.ranks())
-            .mapToObj(rank -> cutsOf(graph, rank, barriersOnly))
+            .mapToObj(rank -> cutsOf(details.graph(), rank, barriersOnly))
             .toArray(int[][]::new);
     // Ranks disagree only where a trace is incomplete.
     cuts = Arrays.stream(cutsOfRank).mapToInt(ofRank -> ofRank.length).min().orElse(0);
-    outgoing = new long[graph.links()];
-    Arrays.setAll(outgoing, link -> Hash.pack(graph.source(link), graph.target(link)));
-    Arrays.sort(outgoing);
   }
 
   static int[] cutsOf(EventGraph graph, int rank, boolean barriersOnly) {
-    return IntStream.range(graph.firstVertex(rank), graph.endVertex(rank))
-        .filter(graph::synchronisesWorld)
-        .filter(vertex -> !barriersOnly || graph.kind(vertex) == VertexKind.BARRIER)
-        .toArray();
+    var cuts = new IntArrayList();
+    for (int vertex = graph.firstVertex(rank); vertex < graph.endVertex(rank); vertex++) {
+      if (graph.synchronisesWorld(vertex)
+          && (!barriersOnly || graph.kind(vertex) == VertexKind.BARRIER)) {
+        cuts.add(vertex);
+      }
+    }
+    return cuts.toArray();
+  }
+
+  public DetailedGraph details() {
+    return details;
   }
 
   int cuts() {
     return cuts;
+  }
+
+  /** Cut -1 is the rank's first vertex, and {@link #cuts} its last. */
+  int vertexOfCut(int rank, int cut) {
+    return cut < 0
+        ? graph.firstVertex(rank)
+        : cut == cuts ? graph.endVertex(rank) - 1 : cutsOfRank[rank][cut];
   }
 
   public synchronized long[] logicalTimes() {
@@ -49,14 +63,41 @@ public final class CutGraph {
     return logicalTimes;
   }
 
-  /** From one cut to another, both included. Cut -1 is the start and {@link #cuts} the end. */
-  Slice between(int fromCut, int toCut) {
-    int[] starts = new int[graph.ranks()];
-    int[] ends = new int[graph.ranks()];
-    for (int rank = 0; rank < starts.length; rank++) {
-      starts[rank] = fromCut < 0 ? graph.firstVertex(rank) : cutsOfRank[rank][fromCut];
-      ends[rank] = toCut == cuts ? graph.endVertex(rank) : cutsOfRank[rank][toCut] + 1;
+  public long[] wallNanos() {
+    if (details.wallNanos().length == 0) {
+      throw new BadInputException("these graphs have no wall_time to slice or label by");
     }
-    return new SliceBuilder(graph, outgoing, starts, ends).build();
+    return details.wallNanos();
+  }
+
+  /** A time for each of the rank's vertices that never falls. */
+  IntToLongFunction clock(Slicing.Clock clock, int rank) {
+    if (clock == Slicing.Clock.VERTICES) {
+      return vertex -> vertex - graph.firstVertex(rank);
+    }
+    long[] times = clock == Slicing.Clock.WALL ? wallNanos() : logicalTimes();
+    return vertex -> times[vertex];
+  }
+
+  Slice slice(Stretch stretch, boolean endpoints) {
+    return new SliceBuilder(graph, linksBySource(), stretch, endpoints).build();
+  }
+
+  /** A counting sort, for finding the links that leave a slice. */
+  private synchronized int[] linksBySource() {
+    if (linksBySource == null) {
+      int[] next = new int[graph.vertices() + 1];
+      for (int link = 0; link < graph.links(); link++) {
+        next[graph.source(link) + 1]++;
+      }
+      for (int vertex = 1; vertex < next.length; vertex++) {
+        next[vertex] += next[vertex - 1];
+      }
+      linksBySource = new int[graph.links()];
+      for (int link = 0; link < graph.links(); link++) {
+        linksBySource[next[graph.source(link)]++] = link;
+      }
+    }
+    return linksBySource;
   }
 }

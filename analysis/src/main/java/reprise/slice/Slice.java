@@ -16,8 +16,6 @@ public record Slice(
     int[] edgeSources,
     int[] edgeTargets,
     boolean hasMessage) {
-  public static final Slice EMPTY =
-      new Slice(new int[0], new long[0], new int[0], new int[0], false);
 
   /** Equal for slices with the same vertices and edges. */
   public long digest() {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import reprise.graph.EventGraph;
 import reprise.graph.Hash;
+import reprise.graph.Sorted;
 import reprise.graph.VertexKind;
 
 /**
@@ -27,15 +28,15 @@ final class SliceBuilder {
   private final IntArrayList edgeTargets = new IntArrayList();
   private boolean hasMessage;
 
-  SliceBuilder(EventGraph graph, long[] outgoing, int[] starts, int[] ends) {
+  SliceBuilder(EventGraph graph, int[] linksBySource, Stretch stretch, boolean endpoints) {
     this.graph = graph;
-    this.starts = starts;
-    this.ends = ends;
+    starts = stretch.starts();
+    ends = stretch.ends();
     offsets = new int[starts.length + 1];
     for (int rank = 0; rank < starts.length; rank++) {
       offsets[rank + 1] = offsets[rank] + ends[rank] - starts[rank];
     }
-    farEnds = findFarEnds(outgoing);
+    farEnds = endpoints ? findFarEnds(linksBySource) : new int[0];
     graphVertices = new int[offsets[starts.length] + farEnds.length];
     positions = new long[graphVertices.length];
   }
@@ -81,7 +82,7 @@ final class SliceBuilder {
     }
   }
 
-  private int[] findFarEnds(long[] outgoing) {
+  private int[] findFarEnds(int[] linksBySource) {
     IntStream.Builder found = IntStream.builder();
     for (int rank = 0; rank < starts.length; rank++) {
       for (int link = graph.firstLinkTo(starts[rank]);
@@ -91,12 +92,11 @@ final class SliceBuilder {
           found.add(graph.source(link));
         }
       }
-      // No link has the target -1, so the search gives the place before the stretch's first.
-      int first = -Arrays.binarySearch(outgoing, Hash.pack(starts[rank] - 1, -1)) - 1;
-      long end = Hash.pack(ends[rank], 0);
-      for (int i = first; i < outgoing.length && outgoing[i] < end; i++) {
-        if (numberInStretch((int) outgoing[i]) == OUTSIDE) {
-          found.add((int) outgoing[i]);
+      int first =
+          Sorted.firstAtLeast(0, graph.links(), i -> graph.source(linksBySource[i]), starts[rank]);
+      for (int i = first; i < graph.links() && graph.source(linksBySource[i]) < ends[rank]; i++) {
+        if (numberInStretch(graph.target(linksBySource[i])) == OUTSIDE) {
+          found.add(graph.target(linksBySource[i]));
         }
       }
     }

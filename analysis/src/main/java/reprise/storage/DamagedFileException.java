@@ -7,7 +7,14 @@ import java.nio.file.Path;
 public final class DamagedFileException extends IOException {
   private static final long serialVersionUID = 1;
 
+  private final String file;
+
   public DamagedFileException(Path file, String symptom) {
     super(file + " is damaged: " + symptom);
+    this.file = file.toString();
+  }
+
+  public boolean isAbout(Path other) {
+    return file.equals(other.toString());
   }
 }

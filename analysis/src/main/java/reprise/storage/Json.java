@@ -1,9 +1,12 @@
 package reprise.storage;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
@@ -35,10 +38,28 @@ public final class Json {
 
   /** Reads a file whose top-level field {@code format} is at most {@code newestFormat}. */
   public static <T> T read(Path file, Class<T> type, int newestFormat) throws IOException {
+    return read(file, Files.readAllBytes(file), MAPPER.readerFor(type), newestFormat);
+  }
+
+  /** For content from elsewhere, in which no field or item may be missing or null. */
+  public static <T> T readWhole(Path file, byte[] content, Class<T> type, int newestFormat)
+      throws IOException {
+    return read(
+        file,
+        content,
+        MAPPER
+            .copy()
+            .setDefaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+            .readerFor(type),
+        newestFormat);
+  }
+
+  private static <T> T read(Path file, byte[] content, ObjectReader reader, int newestFormat)
+      throws IOException {
     try {
-      JsonNode tree = MAPPER.readTree(Files.readAllBytes(file));
+      JsonNode tree = MAPPER.readTree(content);
       FormatVersion.require(file, tree.path("format").asInt(), newestFormat);
-      return MAPPER.treeToValue(tree, type);
+      return reader.readValue(tree);
     } catch (JsonProcessingException e) {
       throw new DamagedFileException(file, e.getOriginalMessage());
     }

@@ -4,10 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 
 /** Runs work that reads or writes files on all the cores that this process was granted. */
 public final class Parallel {
+  /** One thread takes the results, and more workers than this would only wait for it. */
+  private static final int MOST_AHEAD = 4;
+
   /** The work for one item. */
   @FunctionalInterface
   public interface Work<T, R> {
@@ -21,6 +32,36 @@ public final class Parallel {
       return items.parallelStream().map(item -> unchecked(work, item)).toList();
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
+    }
+  }
+
+  /**
+   * Hands the results over in order while later ones are worked on, so that only a few exist at
+   * once.
+   */
+  public static <T, R> void inOrder(List<T> items, Work<T, R> work, Consumer<R> taker)
+      throws IOException {
+    int cores = Runtime.getRuntime().availableProcessors();
+    ExecutorService workers = Executors.newFixedThreadPool(cores);
+    Deque<CompletableFuture<R>> started = new ArrayDeque<>();
+    try {
+      for (Iterator<T> left = items.iterator(); left.hasNext() || !started.isEmpty(); ) {
+        while (left.hasNext() && started.size() < Math.min(cores, MOST_AHEAD)) {
+          T item = left.next();
+          started.add(CompletableFuture.supplyAsync(() -> unchecked(work, item), workers));
+        }
+        taker.accept(started.remove().join());
+      }
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof UncheckedIOException failure) {
+        throw requireNonNull(failure.getCause());
+      }
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException fault ? fault : e;
+    } finally {
+      workers.shutdownNow();
     }
   }
 

@@ -35,4 +35,7 @@ public interface Cursor {
 
   /** For {@link Operation#RECEIVED}: which of the rank's posts completed, from 0. */
   int post();
+
+  /** What a poll asked for, or the index of the request that was picked; -1 for any request. */
+  long key();
 }

@@ -60,7 +60,7 @@ public final class LastPositions {
     String path =
         symbols.pathOf(site).stream()
             .limit(FRAMES_SHOWN)
-            .map(Symbols.SourceFrame::toString)
+            .map(SourceFrame::toString)
             .collect(joining(" < "));
     return (section.stream() == 0 ? "" : "a thread ")
         + (section.isInsideCall() ? "inside " : "after ")

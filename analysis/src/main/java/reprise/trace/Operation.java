@@ -15,9 +15,13 @@ public enum Operation {
   PROBE,
   /** What that probe found. */
   FOUND,
-  COLLECTIVE;
+  COLLECTIVE,
+  /** A poll failed. Its next failures are only counted, until the thread does something else. */
+  MISSED,
+  /** A poll succeeded, or a call picked a request from a set. What it found follows. */
+  ANSWERED;
 
   boolean hasEnvelope() {
-    return compareTo(SEND) >= 0;
+    return compareTo(SEND) >= 0 && compareTo(COLLECTIVE) <= 0;
   }
 }

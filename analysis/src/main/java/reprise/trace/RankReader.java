@@ -185,4 +185,9 @@ final class RankReader implements Cursor {
   public int post() {
     return post;
   }
+
+  @Override
+  public long key() {
+    return at().key;
+  }
 }

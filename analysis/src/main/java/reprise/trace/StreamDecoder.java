@@ -54,6 +54,7 @@ final class StreamDecoder {
   long peer;
   int resolvedTag;
   long referred;
+  long key;
   int[] members = {};
   int[] remote = {};
 
@@ -104,6 +105,8 @@ final class StreamDecoder {
     }
     if (operation == Operation.RECEIVED) {
       referred = number - in.signed();
+    } else if (operation == Operation.MISSED || operation == Operation.ANSWERED) {
+      key = in.signed();
     }
   }
 

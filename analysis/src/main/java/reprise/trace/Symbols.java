@@ -1,7 +1,5 @@
 package reprise.trace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import reprise.storage.TextFiles;
 
 /** Functions, files and lines for a trace's addresses, as the runner stored them beside it. */
 public final class Symbols {
@@ -26,27 +25,10 @@ public final class Symbols {
       Pattern.compile("lib(mpi|mpich)(_\\w+|fort|cxx)?\\.so.*");
   private static final Pattern PASSES_CALL_ON = Pattern.compile("((__)?wrap_)?P?MPI_\\w+|MPI::.*");
 
-  /**
-   * One level of a call path.
-   *
-   * @param function empty if no symbol covers the address
-   * @param file the source file; without debug information the module, and {@code line} is 0
-   * @param offset from the function's start, or else the module's, where there is no line
-   */
-  public record SourceFrame(String function, String file, int line, long offset) {
-    @Override
-    public String toString() {
-      String name = file.substring(file.lastIndexOf('/') + 1);
-      if (line > 0) {
-        return function + " (" + name + ":" + line + ")";
-      }
-      String where = "+0x" + Long.toHexString(offset);
-      return function.isEmpty() ? name + where : function + where + " (" + name + ")";
-    }
-  }
-
   /** Innermost first, since one address stands for several frames where calls were inlined. */
   private final Map<CallSite.Frame, List<SourceFrame>> frames = new HashMap<>();
+
+  private final Map<CallSite, List<SourceFrame>> paths = new HashMap<>();
 
   private Symbols() {}
 
@@ -54,8 +36,7 @@ public final class Symbols {
   public static Symbols of(Path runFolder) throws IOException {
     Path file = runFolder.resolve(FILE);
     var symbols = new Symbols();
-    String[] parts =
-        (Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8) : "").split("\0", -1);
+    String[] parts = (Files.exists(file) ? TextFiles.read(file) : "").split("\0", -1);
     for (int i = 0; i + 2 < parts.length; i += 3) {
       symbols.readSymbols(parts[i], parts[i + 2]);
       symbols.readLines(parts[i], parts[i + 1]);
@@ -119,6 +100,10 @@ public final class Symbols {
    * The program's own path to a call, without MPI's bindings, tools' wrappers and what starts main.
    */
   public List<SourceFrame> pathOf(CallSite site) {
+    return paths.computeIfAbsent(site, this::resolve);
+  }
+
+  private List<SourceFrame> resolve(CallSite site) {
     List<SourceFrame> path =
         site.frames().stream()
             .dropWhile(

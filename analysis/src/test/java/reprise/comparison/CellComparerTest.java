@@ -1,10 +1,12 @@
 package reprise.comparison;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -12,33 +14,92 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import reprise.flag.Flagged;
 import reprise.graph.GraphFile;
+import reprise.graph.RunFile;
 import reprise.graph.RunGraph;
 import reprise.graph.TraceScript;
-import reprise.kernel.Kernel;
 import reprise.results.Agreement;
 import reprise.results.Expectation;
 import reprise.results.Judgement;
 import reprise.results.Verdict;
-import reprise.slice.Slicing;
+import reprise.slice.Selection;
+import reprise.source.CodeFinder;
+import reprise.source.Source;
 import reprise.trace.Gap;
 
 class CellComparerTest {
   @TempDir Path folder;
 
   private Comparison compare(List<TraceScript> traces) throws IOException {
+    return compare(traces, Analysis.DEFAULT);
+  }
+
+  private Comparison compare(List<TraceScript> traces, Analysis analysis) throws IOException {
     List<ComparedRun> runs = new ArrayList<>();
-    for (TraceScript trace : traces) {
-      RunGraph graph = trace.build();
+    for (TraceScript script : traces) {
+      var trace = new RunFile(Files.write(folder.resolve("trace-" + runs.size()), script.bytes()));
+      RunGraph graph = trace.read();
       Path file = folder.resolve("graph-" + graph.execution().structure());
       if (!Files.exists(file)) {
         GraphFile.publish(file, graph);
       }
-      runs.add(new ComparedRun(runs.size() + 1, graph.execution(), file));
+      runs.add(new ComparedRun(runs.size() + 1, graph.execution(), file, trace));
     }
     CellComparer.compare(
-        runs, new ComparisonSettings(List.of(Kernel.DEFAULT), Slicing.AUTO, List.of()), folder);
+        runs,
+        ComparisonSettings.of(analysis, List.of(), false),
+        new CodeFinder(List.of(), Instant.EPOCH),
+        folder);
     return Comparison.read(folder);
+  }
+
+  /** A calm slice with a broadcast, then one in which ranks 1 and 2 race to rank 0. */
+  private static TraceScript racing(int winner) {
+    TraceScript trace = new TraceScript(3).barrier().everywhere("MPI_Bcast").barrier();
+    trace.rank(1).send(0, 0, 0, 4);
+    trace.rank(2).send(0, 0, 0, 4);
+    trace.rank(0).receive(TraceScript.ANY, winner);
+    trace.rank(0).receive(TraceScript.ANY, 3 - winner);
+    return trace.barrier();
+  }
+
+  @Test
+  void aSubsetNarrowsTheDistancesButNotTheVerdictOrTheSources() throws IOException {
+    Comparison comparison =
+        compare(
+            List.of(racing(1), racing(1), racing(2)),
+            new Analysis(
+                List.of(),
+                null,
+                List.of(),
+                new Selection(List.of(new Selection.Range(1, 2))),
+                new Selection(List.of(new Selection.Range(1, 1)))));
+
+    assertThat(comparison.kernels().get(0).slices())
+        .extracting(KernelResult.SliceSummary::index, KernelResult.SliceSummary::max)
+        .containsExactly(tuple(1, 0.0));
+    assertThat(comparison.runsDiffer()).isTrue();
+    assertThat(comparison.sources())
+        .extracting(Source::mpiFunction, Source::cause)
+        .containsExactly(tuple("MPI_Irecv", Source.Cause.WILDCARD));
+  }
+
+  @Test
+  void callPathsAreCountedInFlaggedSlicesAgainstAll() throws IOException {
+    Flagged flagged = compare(List.of(racing(1), racing(2), racing(2))).flagged().get(0);
+
+    assertThat(flagged.slices()).containsExactly(1);
+    assertThat(flagged.callPaths())
+        .extracting(
+            Flagged.PathCount::mpiFunction,
+            Flagged.PathCount::flaggedEvents,
+            Flagged.PathCount::flaggedShare,
+            Flagged.PathCount::share)
+        .containsExactlyInAnyOrder(
+            tuple("MPI_Barrier", 18L, 0.6, 12.0 / 19),
+            tuple("MPI_Isend", 6L, 0.2, 2.0 / 19),
+            tuple("MPI_Wait", 6L, 0.2, 2.0 / 19));
   }
 
   private static TraceScript broadcasting(int bytes, Gap.Reason... gaps) {
@@ -78,13 +139,15 @@ class CellComparerTest {
 
   @Test
   void unseenCommunicationIsNeverDeterministic() throws IOException {
-    Judgement equal = judge(0, broadcasting(1, Gap.Reason.ONE_SIDED), broadcasting(1));
+    Comparison comparison =
+        compare(List.of(broadcasting(1, Gap.Reason.ONE_SIDED), broadcasting(1)));
+    Judgement equal = Judgement.of(comparison, 0);
 
     assertThat(equal.verdict()).isEqualTo(Verdict.UNKNOWN);
     assertThat(equal.reason()).contains("one-sided");
     assertThat(
             Arrays.stream(Expectation.values())
-                .map(expected -> expected.check(equal, null, 0).holds()))
+                .map(expected -> expected.check(comparison, 0, null, List.of()).holds()))
         .containsOnly(false);
     assertThat(judge(0, broadcasting(1, Gap.Reason.ONE_SIDED), broadcasting(2)).verdict())
         .isEqualTo(Verdict.NONDETERMINISTIC);
@@ -100,7 +163,7 @@ class CellComparerTest {
   void beyondTheLimitDistancesAreSampledButTheVerdictIsNot() throws IOException {
     Comparison comparison =
         compare(
-            IntStream.rangeClosed(0, CellComparer.MOST_EXECUTIONS)
+            IntStream.rangeClosed(0, Measurement.MOST_GRAPHS)
                 .mapToObj(CellComparerTest::broadcasting)
                 .toList());
     var runs = new BitSet();

@@ -15,6 +15,7 @@ import org.hipparchus.stat.correlation.PearsonsCorrelation;
 import org.hipparchus.stat.correlation.SpearmansCorrelation;
 import org.hipparchus.stat.descriptive.rank.Percentile;
 import org.junit.jupiter.api.Test;
+import reprise.kernel.Distribution;
 import reprise.kernel.SliceDistances;
 
 class StatisticsTest {
@@ -33,7 +34,9 @@ class StatisticsTest {
     for (double level : levels) {
       var distances =
           new SliceDistances(
-              new int[] {0, 1, 2, 3, random.nextInt(4)}, 4, random.longs(6, 1, 9).toArray());
+              new int[] {0, 1, 2, 3, random.nextInt(4)},
+              4,
+              random.longs(6, 1, 9).mapToDouble(Math::sqrt).toArray());
       double[] pairs =
           IntStream.range(0, graphOfRun.length)
               .boxed()

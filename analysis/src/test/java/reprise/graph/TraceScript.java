@@ -16,6 +16,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import reprise.storage.ByteWriter;
+import reprise.storage.Parallel;
 import reprise.trace.Gap;
 
 /** Writes traces by hand, from docs/formats.md and independently of the C tracer. */
@@ -67,10 +68,18 @@ public final class TraceScript {
   }
 
   public RunGraph build() {
+    return read(GraphBuilder::build);
+  }
+
+  public Timeline timeline() {
+    return read(GraphBuilder::timeline);
+  }
+
+  private <T> T read(Parallel.Work<Path, T> reader) {
     try {
       Path file = Files.write(Files.createTempFile("trace", ".bin"), bytes());
       try {
-        return GraphBuilder.build(file);
+        return reader.apply(file);
       } finally {
         Files.delete(file);
       }

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import reprise.graph.SimulatedRun;
 import reprise.graph.TraceScript;
+import reprise.graph.VertexKind;
 import reprise.slice.SlicedRuns;
 import reprise.slice.Slicing;
 import reprise.storage.BadInputException;
@@ -24,6 +25,9 @@ class KernelTest {
           "wl-position-3",
           "wl-logical_time-0",
           "wl-logical_time-2",
+          "wl-event_type-2",
+          "wl-process_id-1",
+          "wl-logical_tick-1",
           "vh-position",
           "vh-logical_time",
           "eh-position",
@@ -39,14 +43,25 @@ class KernelTest {
             .toList();
     var sliced =
         new SlicedRuns(
-            runs.stream().map(run -> run.trace.build().graph()).toList(), Slicing.BARRIERS);
-    List<Integer> indices = sliced.indices().stream().filter(sliced::isBetweenCuts).toList();
+            runs.stream().map(run -> run.trace.timeline().details()).toList(), Slicing.BARRIERS);
+    long barriers =
+        runs.stream()
+            .mapToLong(
+                run ->
+                    run.ofRank(0).stream()
+                        .filter(event -> event.kind == VertexKind.BARRIER)
+                        .count())
+            .max()
+            .orElseThrow();
+    List<Integer> indices =
+        sliced.indices().stream().filter(index -> index >= 0 && index < barriers - 1).toList();
     assertThat(indices).isNotEmpty();
 
     for (int index : indices) {
       List<NaiveKernels> naive = runs.stream().map(run -> new NaiveKernels(run, 3, index)).toList();
       for (String kernel : KERNELS) {
-        SliceDistances distances = SliceDistances.compute(sliced, index, Kernel.parse(kernel));
+        SliceDistances distances =
+            SliceDistances.compute(sliced, index, Kernel.parse(kernel), 1 + index % 3);
         for (int a = 0; a < runs.size(); a++) {
           for (int b = 0; b < a; b++) {
             assertThat(distances.betweenGraphs(a, b))
@@ -59,7 +74,8 @@ class KernelTest {
   }
 
   private static double distance(String kernel, int slice, TraceScript a, TraceScript b) {
-    var sliced = new SlicedRuns(List.of(a.build().graph(), b.build().graph()), Slicing.BARRIERS);
+    var sliced =
+        new SlicedRuns(List.of(a.timeline().details(), b.timeline().details()), Slicing.BARRIERS);
     return SliceDistances.compute(sliced, slice, Kernel.parse(kernel)).betweenGraphs(0, 1);
   }
 
@@ -77,6 +93,24 @@ class KernelTest {
     // Two sends and two receives each get a new label: four lost and four gained.
     assertThat(distance("wl-position-1", 0, race(1, 2), race(2, 1))).isEqualTo(Math.sqrt(8));
     assertThat(distance("wl-logical_time-5", 0, race(1, 2), race(2, 1))).isZero();
+  }
+
+  @Test
+  void callstackSeesWhichFunctionWasCalledAndWallTimeWhen() {
+    TraceScript broadcast = new TraceScript(1).barrier().everywhere("MPI_Bcast").barrier();
+    TraceScript reduction = new TraceScript(1).barrier().everywhere("MPI_Reduce").barrier();
+    var late = new TraceScript(1);
+    IntStream.range(0, 20).forEach(i -> late.everywhere("MPI_Bcast"));
+
+    assertThat(distance("vh-callstack", 0, broadcast, reduction)).isEqualTo(Math.sqrt(2));
+    // All three vertices fall into the first microsecond in one run, and the fourth in the other.
+    assertThat(
+            distance(
+                "vh-wall_time",
+                0,
+                new TraceScript(1).barrier().everywhere("MPI_Bcast").barrier(),
+                late.barrier().everywhere("MPI_Bcast").barrier()))
+        .isEqualTo(Math.sqrt(18));
   }
 
   /** Rank 2 sends late, so the order of the race decides rank 0's clock from then on. */

@@ -67,9 +67,21 @@ final class NaiveKernels {
   private List<String> features(String kernel) {
     List<String> parts = List.of(kernel.split("-", -1));
     Map<SimulatedRun.Event, String> labels = new HashMap<>(positions);
-    if (!parts.get(1).equals("position")) {
-      labels.replaceAll((event, position) -> times.get(event).toString());
-    }
+    labels.replaceAll(
+        (event, position) ->
+            switch (parts.get(1)) {
+              case "position" -> position;
+              case "event_type" -> event.kind.name();
+              case "process_id" -> "" + event.rank;
+              case "logical_tick" ->
+                  ""
+                      + edges.stream()
+                          .filter(edge -> edge.target.equals(event))
+                          .mapToLong(edge -> times.get(event) - times.get(edge.source))
+                          .max()
+                          .orElse(0);
+              default -> "" + times.get(event);
+            });
     if (kernel.equals("eh-logical_latency")) {
       return edges.stream()
           .map(edge -> "" + (times.get(edge.target) - times.get(edge.source)))

@@ -3,6 +3,7 @@ package reprise.slice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -11,7 +12,7 @@ import reprise.graph.TraceScript;
 class SlicedRunsTest {
   private static SlicedRuns slice(Slicing slicing, TraceScript... traces) {
     return new SlicedRuns(
-        Arrays.stream(traces).map(trace -> trace.build().graph()).toList(), slicing);
+        Arrays.stream(traces).map(trace -> trace.timeline().details()).toList(), slicing);
   }
 
   private static int[] vertices(SlicedRuns runs, int run, int index) {
@@ -97,5 +98,67 @@ class SlicedRunsTest {
     assertThat(runs.indices()).containsExactly(0, 1);
     assertThat(vertices(runs, 0, 1)).isEmpty();
     assertThat(runs.notes()).singleElement().asString().contains("compared as empty");
+  }
+
+  /**
+   * Rank 0 is init, barrier, four sends, barrier and finalize (0 to 7); rank 1 receives them (8 to
+   * 15).
+   */
+  private static SlicedRuns fourMessages(
+      Slicing.Policy policy,
+      Slicing.Clock clock,
+      long length,
+      long overlap,
+      Selection ranks,
+      boolean endpoints) {
+    TraceScript trace = new TraceScript(2).barrier();
+    IntStream.range(0, 4).forEach(i -> trace.message(0, 1));
+    return slice(new Slicing(policy, clock, length, overlap, ranks, endpoints), trace.barrier());
+  }
+
+  @Test
+  void aFixedLengthEndsAtEachBarrierByAnyClock() {
+    Slicing.Policy policy = Slicing.Policy.BEFORE_BARRIERS;
+
+    assertThat(
+            vertices(
+                fourMessages(policy, Slicing.Clock.VERTICES, 2, 0, Selection.ALL, false), 0, 0))
+        .containsExactly(4, 5, 6, 12, 13, 14);
+    // Rank 1's clock jumps from 1 at its first barrier to 3 at its first receive.
+    assertThat(
+            vertices(fourMessages(policy, Slicing.Clock.LOGICAL, 5, 0, Selection.ALL, false), 0, 0))
+        .containsExactly(1, 2, 3, 4, 5, 6, 10, 11, 12, 13, 14);
+    // A call comes every 150 ns, and a receive is two calls.
+    assertThat(
+            vertices(fourMessages(policy, Slicing.Clock.WALL, 300, 0, Selection.ALL, false), 0, 0))
+        .containsExactly(4, 5, 6, 13, 14);
+  }
+
+  @Test
+  void windowsOverlapAndCoverTheRun() {
+    SlicedRuns runs =
+        fourMessages(Slicing.Policy.WINDOWS, Slicing.Clock.LOGICAL, 4, 2, Selection.ALL, false);
+
+    assertThat(runs.indices()).containsExactly(0, 1, 2, 3);
+    assertThat(vertices(runs, 0, 1)).containsExactly(2, 3, 4, 5, 10, 11, 12);
+    assertThat(vertices(runs, 0, 3)).containsExactly(6, 7, 13, 14, 15);
+  }
+
+  @Test
+  void aSubsetOfRanksComesWithOrWithoutItsMessagesOtherEnds() {
+    var second = new Selection(List.of(new Selection.Range(1, 1)));
+
+    assertThat(
+            vertices(
+                fourMessages(Slicing.Policy.BARRIERS, Slicing.Clock.LOGICAL, 0, 0, second, false),
+                0,
+                0))
+        .containsExactly(9, 10, 11, 12, 13, 14);
+    assertThat(
+            vertices(
+                fourMessages(Slicing.Policy.BARRIERS, Slicing.Clock.LOGICAL, 0, 0, second, true),
+                0,
+                0))
+        .endsWith(14, 2, 3, 4, 5);
   }
 }

@@ -2,6 +2,7 @@ package reprise.cli;
 
 import java.io.IOException;
 import java.util.Optional;
+import reprise.job.Tools;
 import reprise.launch.Dispatcher;
 import reprise.launch.Observer;
 import reprise.launch.Retry;
@@ -27,12 +28,23 @@ final class Launching {
   private final Dispatcher dispatcher;
 
   Launching(ResultsDirectory directory, Toolchains toolchains) throws IOException {
-    this.directory = directory;
-    dispatcher = new Dispatcher(directory, Main.tools(), toolchains, observer);
+    this(directory, toolchains, Main.tools());
   }
 
-  int start(Intent intent, LaunchOptions options) throws IOException {
-    return launch(intent, options, dispatcher::start);
+  private Launching(ResultsDirectory directory, Toolchains toolchains, Tools tools) {
+    this.directory = directory;
+    dispatcher = new Dispatcher(directory, tools, toolchains, observer);
+  }
+
+  static int start(PlanOptions.Planned planned, LaunchOptions options) throws IOException {
+    Tools tools = Main.tools();
+    Intent intent = planned.plan().intent();
+    // Writing the jobs finds what the scheduler or launcher cannot take, before anything is made.
+    new Dispatcher(planned.directory(), tools, planned.toolchains(), Observer.SILENT).check(intent);
+    ResultsDirectory directory = planned.directory().create();
+    planned.plan().install(directory);
+    var launching = new Launching(directory, planned.toolchains(), tools);
+    return launching.launch(intent, options, launching.dispatcher::start);
   }
 
   int resume(Intent intent, LaunchOptions options) throws IOException {

@@ -20,8 +20,9 @@ import reprise.storage.FileErrors;
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,
     usageHelpWidth = 100,
-    footer = {"", "Example: reprise run campaigns/quickstart.yaml"},
+    footer = {"", "Example: reprise run --runs 20 -- mpirun -np 4 ./solver in.dat"},
     subcommands = {
+      InitCommand.class,
       RunCommand.class,
       PlanCommand.class,
       StatusCommand.class,
@@ -30,13 +31,17 @@ import reprise.storage.FileErrors;
       ResumeCommand.class,
       CancelCommand.class,
       CleanCommand.class,
+      ReproduceCommand.class,
+      ArchiveCommand.class,
+      CompareCommand.class,
+      ScheduleCommand.class,
       AnalyzeCommand.class,
       ExportCommand.class,
       DoctorCommand.class,
       TaskCommand.class
     })
 public final class Main {
-  private Main() {}
+  Main() {}
 
   @Option(
       names = "--verbose",
@@ -83,7 +88,11 @@ public final class Main {
 
   /** The jar and runner that jobs will use. */
   static Tools tools() throws IOException {
-    return new Tools(Path.of(System.getProperty("java.class.path")));
+    return new Tools(jar());
+  }
+
+  static Path jar() {
+    return Path.of(System.getProperty("java.class.path"));
   }
 
   /** Answers {@code --version}. */

@@ -1,6 +1,5 @@
 package reprise.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -25,6 +24,7 @@ import reprise.plan.Forecast;
 import reprise.report.Numbers;
 import reprise.storage.BadInputException;
 import reprise.storage.Publication;
+import reprise.storage.TextFiles;
 import reprise.store.Inventory;
 import reprise.store.ResultsDirectory;
 
@@ -33,7 +33,8 @@ import reprise.store.ResultsDirectory;
     description = "Shows what run would do, what it would reuse and why, and changes nothing.",
     footer = {"", "Example: reprise plan study.yaml --scheduler slurm --scripts /tmp/scripts"})
 final class PlanCommand implements Callable<Integer> {
-  @Mixin private CampaignOptions campaign = new CampaignOptions();
+  @Mixin private CampaignArgument campaign = new CampaignArgument();
+  @Mixin private PlanOptions planning = new PlanOptions();
   @Mixin private LaunchOptions options = new LaunchOptions();
 
   @Option(
@@ -44,7 +45,7 @@ final class PlanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    CampaignOptions.Planned planned = campaign.plan();
+    PlanOptions.Planned planned = planning.plan(campaign.read(planning));
     ResultsDirectory directory = planned.directory();
     Intent intent =
         options.retryFailed
@@ -123,7 +124,7 @@ final class PlanCommand implements Callable<Integer> {
   private static void write(JobSet jobs, Path folder) throws IOException {
     for (String name : jobs.files().keySet()) {
       Path file = folder.resolve(name);
-      if (Files.exists(file) && !new String(Files.readAllBytes(file), UTF_8).contains("store/")) {
+      if (Files.exists(file) && !TextFiles.read(file).contains("store/")) {
         throw new BadInputException(
             file + " is not a script of Reprise's; give --scripts another directory");
       }

@@ -26,7 +26,8 @@ final class ResumeCommand implements Callable<Integer> {
         Resumption.of(
             directory.latestLaunch().orElseThrow().intent(),
             where.file,
-            where.scheduler,
+            where.scheduler(),
+            where.queue,
             toolchains);
     return new Launching(directory, toolchains).resume(intent, options);
   }

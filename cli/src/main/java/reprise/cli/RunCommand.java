@@ -4,26 +4,23 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import reprise.launch.Dispatcher;
-import reprise.launch.Observer;
-import reprise.store.ResultsDirectory;
 
 @Command(
     name = "run",
     description = "Runs a campaign, or whatever of it is not done yet.",
-    footer = {"", "Example: reprise run study.yaml --set runs=50 --scheduler slurm"})
+    footer = {
+      "",
+      "Example: reprise run study.yaml --set runs=50 --scheduler slurm",
+      "         reprise run --runs 20 -- mpirun -np 4 ./solver in.dat",
+      "         reprise run -cp message_race -p 20 -i 10 -r 100"
+    })
 final class RunCommand implements Callable<Integer> {
-  @Mixin private CampaignOptions campaign = new CampaignOptions();
+  @Mixin private CampaignArgument campaign = new CampaignArgument();
+  @Mixin private PlanOptions planning = new PlanOptions();
   @Mixin private LaunchOptions options = new LaunchOptions();
 
   @Override
   public Integer call() throws IOException {
-    CampaignOptions.Planned planned = campaign.plan();
-    // Writing the jobs finds what the scheduler or launcher cannot take, before anything is made.
-    new Dispatcher(planned.directory(), Main.tools(), planned.toolchains(), Observer.SILENT)
-        .check(planned.plan().intent());
-    ResultsDirectory directory = planned.directory().create();
-    planned.plan().install(directory);
-    return new Launching(directory, planned.toolchains()).start(planned.plan().intent(), options);
+    return Launching.start(planning.plan(campaign.read(planning)), options);
   }
 }

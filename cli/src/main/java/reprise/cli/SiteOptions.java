@@ -9,14 +9,21 @@ import picocli.CommandLine.Option;
 import reprise.scheduler.Schedulers;
 import reprise.site.Site;
 import reprise.site.SiteReader;
+import reprise.yaml.Scalars;
 
 /** The options that say where to run. */
 final class SiteOptions {
   @Option(
-      names = "--scheduler",
+      names = {"--scheduler", "-sc"},
       paramLabel = "local|slurm|lsf",
-      description = "Overrides the site file's scheduler.")
-  @Nullable String scheduler;
+      description = "Overrides the site file's scheduler. 'unscheduled' is local.")
+  private @Nullable String scheduler;
+
+  @Option(
+      names = {"--queue", "-q", "-sq"},
+      paramLabel = "NAME",
+      description = "Overrides the site file's queue.")
+  @Nullable String queue;
 
   @Option(
       names = "--site",
@@ -24,9 +31,15 @@ final class SiteOptions {
       description = "The site file. Default: reprise/site.yaml in your XDG config folder.")
   @Nullable Path file;
 
+  @Nullable String scheduler() {
+    return scheduler != null && scheduler.equalsIgnoreCase("unscheduled")
+        ? Schedulers.LOCAL
+        : scheduler;
+  }
+
   Site site() throws IOException {
-    Site site = SiteReader.find(file);
-    String named = requireNonNullElse(scheduler, site.scheduler());
+    Site site = SiteReader.find(file).withChosenQueue(queue == null ? "" : Scalars.word(queue));
+    String named = requireNonNullElse(scheduler(), site.scheduler());
     return site.withScheduler(
         named.isEmpty() ? Schedulers.byDefault(System.getenv()) : Schedulers.checkedName(named));
   }

@@ -1,17 +1,20 @@
 package reprise.cli;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import reprise.report.ClaimWords;
 import reprise.report.Findings;
 import reprise.report.Numbers;
+import reprise.report.SourceWords;
 import reprise.results.CellResult;
 import reprise.results.Failure;
 import reprise.results.Results;
-import reprise.results.Verdict;
+import reprise.source.Source;
 import reprise.store.ResultsDirectory;
 import reprise.store.ShownReport;
 
@@ -20,6 +23,7 @@ final class Summary {
   private static final int MOST_CELLS = 30;
 
   private static final int MOST_METRICS = 6;
+  private static final int MOST_SOURCES = 5;
 
   private Summary() {}
 
@@ -28,12 +32,14 @@ final class Summary {
     var report = new ShownReport(directory);
     Results results = report.results();
     Terminal.eraseBar();
-    Terminal.OUT.println(results.name() + ": " + Findings.overall(results) + "\n");
+    Terminal.OUT.println(results.name() + ": " + Findings.overall(results));
+    ClaimWords.about(results).forEach(Terminal.OUT::println);
+    Terminal.OUT.println();
     List<CellResult> cells =
         results.cells().size() <= MOST_CELLS
             ? results.cells()
             : results.cells().stream()
-                .sorted(Comparator.comparingInt(Summary::urgency))
+                .sorted(Comparator.comparingInt(CellResult::urgency))
                 .limit(MOST_CELLS)
                 .toList();
     for (CellResult cell : cells) {
@@ -41,6 +47,8 @@ final class Summary {
           cell.id() + ": " + Findings.word(cell.verdict()) + ", " + Findings.grounds(cell));
       Stream.of(
               Findings.details(cell).stream(),
+              sources(cell),
+              Findings.flags(cell, true).stream(),
               Findings.metrics(cell).stream().limit(MOST_METRICS),
               cell.notes().stream())
           .flatMap(lines -> lines)
@@ -64,11 +72,17 @@ final class Summary {
     return ExitCode.of(results);
   }
 
-  private static int urgency(CellResult cell) {
-    if (cell.runs() < cell.plannedRuns() || (cell.expect() != null && !cell.expect().holds())) {
-      return 0;
+  private static Stream<String> sources(CellResult cell) {
+    List<String> lines = new ArrayList<>();
+    for (Source source : cell.sources().stream().limit(MOST_SOURCES).toList()) {
+      lines.add(
+          "Source (" + Findings.word(source.cause()) + "): " + SourceWords.headline(source) + ".");
+      SourceWords.details(source).forEach(line -> lines.add("  " + line));
     }
-    return cell.verdict() == Verdict.DETERMINISTIC ? 2 : 1;
+    if (cell.sources().size() > MOST_SOURCES) {
+      lines.add("... and " + Numbers.counted(cell.sources().size() - MOST_SOURCES, "more source"));
+    }
+    return lines.stream();
   }
 
   static String describe(ResultsDirectory directory, String cell, Failure failure) {

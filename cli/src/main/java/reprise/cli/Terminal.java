@@ -3,10 +3,12 @@ package reprise.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -46,6 +48,17 @@ final class Terminal {
   static synchronized void say(String notice) {
     eraseBar();
     ERR.println(notice);
+  }
+
+  /** Only yes is yes. The end of the input is no. */
+  static boolean ask(String question) throws IOException {
+    ERR.print(question + " [y/N] ");
+    ERR.flush();
+    String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+    if (answer == null) {
+      ERR.println();
+    }
+    return answer != null && answer.strip().matches("(?i)y|yes");
   }
 
   static synchronized void drawBar(String line) {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,13 @@ class CampaignIT extends WorkspaceTest {
     return workspace.json("out/results.json").get("cells");
   }
 
+  private static Set<String> sourcesOf(JsonNode cell) {
+    return cell.get("sources")
+        .valueStream()
+        .map(source -> source.get("mpi_function").asText() + " " + source.get("cause").asText())
+        .collect(Collectors.toSet());
+  }
+
   @Test
   void everyPatternIsStillAtLevelZeroAndRacesAtLevelOne() throws Exception {
     // Thousands of races between more ranks than cores never all fall the same way.
@@ -56,6 +64,13 @@ class CampaignIT extends WorkspaceTest {
               assertThat(cell.at("/totals/unmatched_sends").asInt(-1)).isZero();
               assertThat(cell.get("verdict").asText()).isEqualTo("nondeterministic");
             });
+    assertThat(cells)
+        .extracting(CampaignIT::sourcesOf)
+        .containsExactly(
+            Set.of("MPI_Recv wildcard"),
+            Set.of("MPI_Probe wildcard", "MPI_Irecv wildcard"),
+            Set.of("MPI_Irecv wildcard"),
+            Set.of("MPI_Testsome completion_order", "MPI_Isend program"));
     assertThat(cells.get(3).get("matching").asText()).isEqualTo("same");
     assertThat(workspace.root.resolve("out/figures/amg2013-p8.wl-position-1.svg")).exists();
   }
@@ -91,7 +106,9 @@ class CampaignIT extends WorkspaceTest {
 
     assertThat(workspace.reprise(3, "run", "c.yaml").out())
         .contains(
-            "expect: deterministic does not hold",
+            "expect: deterministic does not hold, because of MPI_Isend in run_iteration"
+                + " (unstructured_mesh.c:",
+            "Source (program)",
             "Local runs used one node, not 2.",
             "Report: results/c/report.html");
     workspace.reprise(3, "status", "results/c");

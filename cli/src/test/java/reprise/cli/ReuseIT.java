@@ -41,7 +41,7 @@ class ReuseIT extends WorkspaceTest {
 
     workspace.shell("touch steered study.yaml");
     String[] changes = {"--set", "runs=20", "--set", "kernels=vh-position", "--set", "timeout=9m"};
-    assertThat(plan(changes)).contains("the kernels changed", "No run to trace");
+    assertThat(plan(changes)).contains("the analysis changed", "No run to trace");
     study.run(0, changes);
     study.assertEachRanOnce(20);
     assertThat(study.result().at("/kernels/0/id").asText()).isEqualTo("vh-position");

@@ -159,4 +159,54 @@ class SlurmIT extends ClusterContract {
         .contains("outlived its timeout", "rank 1: inside MPI_Barrier at main (steered.c:");
     assertThat(workspace.root.resolve("scratch")).isEmptyDirectory();
   }
+
+  @Test
+  void anArchiveFromTheClusterIsReproducedElsewhereWithoutItsSecrets() throws Exception {
+    Path outside = workspace.write("steer/outside.dat", "from outside");
+    var study =
+        new Study(
+            workspace,
+            2,
+            "inputs: [data, '" + outside + "']",
+            "stdin: data/in",
+            "metrics: {variant: 'variant (.)'}");
+    workspace.write("data/in", "typed in");
+    workspace.environment.putAll(Map.of("OMPI_MCA_api_token", "hunter2", "OMP_PLACES", "cores"));
+    study.run(0, "--scheduler=slurm", "--wait", "--set=env.VALUE=hunter2");
+    workspace.reprise(0, "archive", "out", "-o", "study.zip", "--traces");
+    workspace.shell(
+        "rm -r out data steered study.yaml steer/outside.dat; mkdir unzipped; cd unzipped;"
+            + " \"$1\"/bin/jar xf ../study.zip; ! grep -r hunter2 .",
+        System.getProperty("java.home"));
+    workspace.environment.put("VALUE", "ours");
+
+    assertThat(
+            workspace
+                .reprise(2, "reproduce", "study.zip", "--scheduler=local", "-o", "there")
+                .err())
+        .contains("on 2 ranks: ./steered", "Nothing was run");
+    assertThat(workspace.root.resolve("there")).doesNotExist();
+    assertThat(
+            workspace
+                .reprise(0, "reproduce", "study.zip", "--scheduler=local", "-o", "there", "--yes")
+                .out())
+        .contains(
+            "Scheduler: slurm -> local",
+            "Changed in the set-up: the variable VALUE.",
+            "Metric variant: 1 in both.",
+            "No finding changed.");
+    assertThat(workspace.root.resolve("there/cells/solver-p2/run-002/stdout.log"))
+        .content()
+        .contains("typed in");
+    assertThat(workspace.root.resolve("there/cells/solver-p2/run-002/work/outside.dat"))
+        .hasContent("from outside");
+    assertThat(workspace.root.resolve("unzipped/results/provenance.json"))
+        .content()
+        .contains("\"OMP_PLACES\" : \"cores\"", "Open MPI v");
+    assertThat(
+            workspace
+                .reprise(0, "analyze", "unzipped/results/cells/solver-p2", "-o", "again")
+                .out())
+        .contains("No two runs differ");
+  }
 }

@@ -1,6 +1,5 @@
 package reprise.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,6 +19,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import reprise.storage.Publication;
+import reprise.storage.TextFiles;
 
 /** A user's folder, in which the packaged jar and real programs are run as processes. */
 final class Workspace implements AutoCloseable {
@@ -154,7 +154,7 @@ final class Workspace implements AutoCloseable {
 
   static String procFile(ProcessHandle process, String name) {
     try {
-      return new String(Files.readAllBytes(Path.of("/proc/" + process.pid(), name)), UTF_8);
+      return TextFiles.read(Path.of("/proc/" + process.pid(), name));
     } catch (IOException e) {
       return "";
     }

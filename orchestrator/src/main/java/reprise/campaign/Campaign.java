@@ -1,35 +1,41 @@
 package reprise.campaign;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import reprise.kernel.Kernel;
+import reprise.comparison.Analysis;
 
 /**
  * What to measure.
  *
- * @param source the file's bytes as they were read
- * @param settings the {@code --set} options
+ * @param citation the publication that it repeats; empty for none
+ * @param policyFiles those that {@code analysis} was read from
  */
 public record Campaign(
     String name,
-    Path file,
-    byte[] source,
-    List<String> settings,
+    String citation,
+    Source source,
     List<Cell> cells,
-    List<Kernel> kernels,
+    Analysis analysis,
+    List<Path> policyFiles,
     List<Step> steps) {
+  /**
+   * What it was read from.
+   *
+   * @param file which need not exist
+   * @param settings the {@code --set} options
+   */
+  public record Source(Path file, byte[] content, List<String> settings, Locations locations) {}
+
   /** One point of an experiment's matrix. */
   public record Cell(String id, Experiment experiment, Map<String, String> point) {}
 
   /** Where relative paths start. */
   public Path folder() {
-    return folderOf(file);
+    return source.locations().folder();
   }
 
-  public static Path folderOf(Path file) {
-    return requireNonNull(file.toAbsolutePath().getParent());
+  public Path locate(String name) {
+    return source.locations().locate(name);
   }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import reprise.kernel.Kernel;
+import reprise.comparison.Analysis;
 import reprise.yaml.Fields;
 import reprise.yaml.Place;
 import reprise.yaml.Problems;
@@ -19,26 +19,35 @@ import reprise.yaml.YamlReader;
 /** Reads a campaign file, or refuses it with everything that is wrong. */
 public final class CampaignReader {
   private static final int MOST_RUNS = 1_000_000;
-  private static final int DEFAULT_RUNS = 10;
+  static final int DEFAULT_RUNS = 10;
+  static final List<String> KEYS =
+      List.of("name", "citation", "runs", "experiments", "analysis", "steps");
   static final Function<String, Integer> RUNS = Scalars.count(1, MOST_RUNS);
 
   private CampaignReader() {}
 
   public static Campaign read(Path file, List<String> settings) throws IOException {
+    return read(
+        new Campaign.Source(file, YamlReader.bytesOf(file), settings, Locations.beside(file)));
+  }
+
+  public static Campaign read(Campaign.Source source) throws IOException {
     var problems = new Problems();
-    byte[] source = YamlReader.bytesOf(file);
-    Value root = Settings.apply(YamlReader.read(file, source, problems), settings, problems);
+    return read(YamlReader.read(source.file(), source.content(), problems), source, problems);
+  }
+
+  static Campaign read(Value root, Campaign.Source source, Problems problems) throws IOException {
     Fields fields =
         Fields.of(
-            root,
+            Settings.apply(root, source.settings(), problems),
             "the campaign",
-            List.of("name", "runs", "experiments", "analysis", "steps"),
+            KEYS,
             KeyHints.IN_CAMPAIGN,
             problems);
     String name =
         fields
             .get("name", Scalars::word)
-            .orElse(String.valueOf(file.getFileName()).replaceFirst("(?i)\\.ya?ml$", ""));
+            .orElse(String.valueOf(source.file().getFileName()).replaceFirst("(?i)\\.ya?ml$", ""));
     List<Value> experiments = fields.value("experiments").map(Fields::items).orElse(List.of());
     if (experiments.isEmpty() && problems.count() == 0) {
       fields.refuse(
@@ -48,12 +57,12 @@ public final class CampaignReader {
         cells(
             experiments,
             fields.get("runs", RUNS).orElse(DEFAULT_RUNS),
-            Campaign.folderOf(file),
+            source.locations().folder(),
             problems);
 
-    Fields analysis =
-        Fields.of(fields.section("analysis"), "analysis", List.of("kernels"), Map.of(), problems);
-    List<Kernel> kernels = analysis.list("kernels", Kernel::parse).stream().distinct().toList();
+    var policyFiles = new PolicyFiles(source.locations(), problems);
+    Analysis analysis = new AnalysisReader(policyFiles, problems).read(fields.section("analysis"));
+    String citation = fields.get("citation", String::strip).orElse("");
     List<Step> steps = Step.read(fields, List.of());
     cells.stream()
         .map(cell -> cell.experiment().steps())
@@ -62,14 +71,7 @@ public final class CampaignReader {
             own ->
                 Step.refuseClashes(Stream.concat(steps.stream(), own.stream()).toList(), problems));
     problems.throwIfAny();
-    return new Campaign(
-        name,
-        file,
-        source,
-        settings,
-        cells,
-        kernels.isEmpty() ? List.of(Kernel.DEFAULT) : kernels,
-        steps);
+    return new Campaign(name, citation, source, cells, analysis, policyFiles.read, steps);
   }
 
   private static List<Campaign.Cell> cells(

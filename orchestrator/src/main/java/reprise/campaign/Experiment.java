@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import reprise.results.Expectation;
+import reprise.results.Published;
 import reprise.yaml.Place;
 
 /**
  * One entry of {@code experiments}.
  *
  * @param timeout for one run; zero for none
+ * @param allow the functions whose sources {@code expect} accepts
  */
 public record Experiment(
     String name,
@@ -21,6 +23,8 @@ public record Experiment(
     Map<String, Text> env,
     Duration timeout,
     @Nullable Expectation expect,
+    List<String> allow,
+    Published published,
     SiteOverrides overrides,
     Observation observation,
     List<Step> steps) {}

@@ -37,7 +37,9 @@ final class ExperimentReader {
                   "zip",
                   "env",
                   "timeout",
-                  "expect"),
+                  "expect",
+                  "allow"),
+              PublishedReader.KEYS,
               Observation.KEYS,
               SiteOverrides.KEYS)
           .flatMap(List::stream)
@@ -47,7 +49,7 @@ final class ExperimentReader {
       IntStream.rangeClosed(0, 10)
           .mapToObj(tenths -> BigDecimal.valueOf(tenths, 1).stripTrailingZeros())
           .toList();
-  private static final Pattern LAUNCHERS =
+  static final Pattern LAUNCHERS =
       Pattern.compile("(.*/)?(mpirun|mpiexec|orterun|srun|jsrun)(\\.\\w+)?");
 
   private final Fields fields;
@@ -158,9 +160,18 @@ final class ExperimentReader {
             environment(),
             timeout,
             expect,
+            allowed(expect),
+            PublishedReader.read(fields, workload, matrix),
             isSerial ? overrides.withoutLauncher() : overrides,
             observation,
             Step.read(fields, axes)));
+  }
+
+  private List<String> allowed(@Nullable Expectation expect) {
+    if (fields.has("allow") && (!fields.has("expect") || expect == Expectation.SAME_OUTPUTS)) {
+      fields.refuse("allow", "this needs 'expect' with deterministic or same_matching");
+    }
+    return fields.list("allow", Scalars::word);
   }
 
   private static String defaultName(Workload workload) {

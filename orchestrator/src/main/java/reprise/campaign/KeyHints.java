@@ -32,7 +32,13 @@ final class KeyHints {
         ExperimentReader.KEYS.toArray(String[]::new));
     for (Map<String, String> hints : List.of(IN_EXPERIMENT, IN_CAMPAIGN)) {
       hint(hints, "is not a key; did you mean 'runs'?", "repetitions", "repeats", "reps");
-      hint(hints, "belongs under the campaign's 'analysis'", "kernels");
+      hint(
+          hints,
+          "belongs under the campaign's 'analysis'",
+          "kernels",
+          "slicing",
+          "flags",
+          "slices");
       hint(
           hints,
           "belongs in the site file, which says where a campaign runs",

@@ -42,11 +42,13 @@ final class Settings {
     }
     String key = option.substring(0, equals).strip();
     Value value = YamlReader.readOption(place, option.substring(equals + 1), problems);
-    switch (key) {
-      case "name" -> campaign = campaign.with(key, value);
-      case "kernels", "analysis.kernels" ->
-          campaign = setWithin(campaign, "analysis", "kernels", value);
-      default -> applyToExperiments(key, value);
+    String ofAnalysis = key.replaceFirst("^analysis\\.", "");
+    if (key.equals("name")) {
+      campaign = campaign.with(key, value);
+    } else if (!key.equals("runs") && AnalysisReader.KEYS.contains(ofAnalysis)) {
+      campaign = setWithin(campaign, "analysis", ofAnalysis, value);
+    } else {
+      applyToExperiments(key, value);
     }
   }
 
@@ -56,7 +58,8 @@ final class Settings {
       return;
     }
     List<Value> changed = new ArrayList<>();
-    Set<String> known = new LinkedHashSet<>(List.of("name", "kernels"));
+    Set<String> known =
+        new LinkedHashSet<>(List.of("name", "kernels", "slicing", "flags", "slices"));
     for (Value item : Fields.items(written)) {
       if (item instanceof Value.Mapping experiment) {
         String prefix = nameOf(experiment) + ".";

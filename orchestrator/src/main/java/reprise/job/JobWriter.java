@@ -34,6 +34,9 @@ import reprise.toolchain.Toolchains;
 public final class JobWriter {
   private static final int USUAL_ANALYSIS_CPUS = 4;
 
+  /** Left alone, the JVM fills gigabytes with garbage before it collects any. */
+  private static final long MOST_YOUNG_BYTES = 320 << 20;
+
   /** What the runs of one job must have in common. Local jobs ask for no resources. */
   private record Need(
       List<String> modules,
@@ -134,7 +137,10 @@ public final class JobWriter {
     return new Need(
         modules,
         new JobRequest.Queueing(
-            allocation.queue(), allocation.account(), timeLimit, allocation.directives()),
+            site.queueInPlaceOf(allocation.queue()),
+            allocation.account(),
+            timeLimit,
+            allocation.directives()),
         new JobRequest.Resources(
             shape.processes(),
             shape.nodes(),
@@ -196,6 +202,8 @@ public final class JobWriter {
         List.of(
             "-XX:+UseParallelGC",
             "-XX:-UsePerfData",
+            "-XX:MaxNewSize="
+                + (memory > 0 ? Math.min(MOST_YOUNG_BYTES, memory / 4) : MOST_YOUNG_BYTES),
             memory > 0 ? "-Xmx" + (memory >> 10) * 3 / 4 + "k" : "-XX:MaxRAMPercentage=60"));
     if (cpus > 0) {
       call.add("-XX:ActiveProcessorCount=" + cpus);
@@ -211,7 +219,7 @@ public final class JobWriter {
     add(
         new Launch.Job(Launch.Job.ANALYSIS, namePrefix + Launch.Job.ANALYSIS, List.of()),
         new JobRequest.Queueing(
-            analysis.queue(),
+            site.queueInPlaceOf(analysis.queue()),
             site.allocation().account(),
             analysis.timeLimitSeconds() * intent.allowance().analysisTime(),
             analysis.directives()),

@@ -15,6 +15,7 @@ import reprise.job.JobWriter;
 import reprise.job.Tools;
 import reprise.manifest.Intent;
 import reprise.manifest.Launch;
+import reprise.manifest.MpiVariables;
 import reprise.process.Processes;
 import reprise.process.SchedulerCommands;
 import reprise.report.Numbers;
@@ -206,6 +207,7 @@ public final class Dispatcher {
               directory.root().toString(),
               tools.folder(),
               Launch.Submitter.current(),
+              MpiVariables.in(toolchains.environment(site.software()).variables()),
               jobs.entries().stream().map(JobSet.Entry::job).toList());
       LaunchFolder folder = directory.launch(number);
       if (!folder.claim(record, intent, jobs.files())) {

@@ -1,10 +1,8 @@
 package reprise.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +18,7 @@ import reprise.scheduler.Scheduler;
 import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
 import reprise.storage.Bundled;
+import reprise.storage.TextFiles;
 
 /**
  * Runs each job as a process of this machine that waits for its predecessors by itself, so that it
@@ -124,8 +123,7 @@ public final class LocalScheduler implements Scheduler {
   /** Empty for a process that has ended, even if nobody has reaped it. */
   private static List<String> commandLine(long pid) {
     try {
-      return List.of(
-          new String(Files.readAllBytes(Path.of("/proc/" + pid + "/cmdline")), UTF_8).split("\0"));
+      return List.of(TextFiles.read(Path.of("/proc/" + pid + "/cmdline")).split("\0"));
     } catch (IOException e) {
       return List.of();
     }

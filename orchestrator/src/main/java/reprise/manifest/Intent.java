@@ -1,25 +1,23 @@
 package reprise.manifest;
 
 import java.util.List;
+import reprise.comparison.Analysis;
 import reprise.comparison.ComparisonSettings;
-import reprise.kernel.Kernel;
 import reprise.site.Site;
-import reprise.slice.Slicing;
 
 /**
  * What a launch sets out to complete. It is all that {@code resume} needs.
  *
- * @param campaign the stored copy of the campaign file
- * @param settings the {@code --set} options
+ * @param citation the publication that the campaign repeats; empty for none
  * @param steps those that follow the whole campaign
  * @param retryBefore attempts that failed in launches before this one are tried again
  */
 public record Intent(
     int format,
     String name,
-    String campaign,
-    List<String> settings,
-    List<String> kernels,
+    String citation,
+    Origin origin,
+    Analysis analysis,
     Site site,
     int retryBefore,
     Allowance allowance,
@@ -36,9 +34,9 @@ public record Intent(
     return new Intent(
         format,
         name,
-        campaign,
-        settings,
-        kernels,
+        citation,
+        origin,
+        analysis,
         other,
         retryBefore,
         other.equals(site) ? allowance : Allowance.AS_GIVEN,
@@ -48,25 +46,30 @@ public record Intent(
 
   public Intent retryingBefore(int launch) {
     return new Intent(
-        format, name, campaign, settings, kernels, site, launch, allowance, cells, steps);
+        format, name, citation, origin, analysis, site, launch, allowance, cells, steps);
   }
 
   public Intent with(Allowance raised) {
     return new Intent(
-        format, name, campaign, settings, kernels, site, retryBefore, raised, cells, steps);
+        format, name, citation, origin, analysis, site, retryBefore, raised, cells, steps);
   }
 
   public ComparisonSettings comparisonOf(PlannedCell cell) {
-    return new ComparisonSettings(
-        kernels.stream().map(Kernel::parse).toList(),
-        cell.levels().isEmpty() ? Slicing.AUTO : Slicing.BARRIERS,
-        cell.levels());
+    return ComparisonSettings.of(analysis, cell.levels(), false);
+  }
+
+  /** The settings by which it departs from a publication. */
+  public List<String> trial() {
+    boolean isPublished =
+        !citation.isEmpty()
+            || cells.stream().anyMatch(cell -> !cell.subject().published().claims().isEmpty());
+    return isPublished ? origin.shareableSettings() : List.of();
   }
 
   /** Whether the other asks for the same results, wherever and however it runs. */
   public boolean hasGoalOf(Intent other) {
     return name.equals(other.name)
-        && kernels.equals(other.kernels)
+        && analysis.equals(other.analysis)
         && cells.equals(other.cells)
         && steps.equals(other.steps);
   }

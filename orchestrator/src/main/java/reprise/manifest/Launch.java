@@ -5,12 +5,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
  * The jobs of one launch, recorded before any is submitted.
  *
  * @param directory where the results directory was at the time
+ * @param environment the variables that tune MPI, as its jobs start with them
  */
 public record Launch(
     int format,
@@ -22,6 +24,7 @@ public record Launch(
     String directory,
     String tools,
     Submitter submitter,
+    Map<String, String> environment,
     List<Job> jobs) {
   public static final int FORMAT = 1;
 

@@ -37,7 +37,13 @@ public record Recipe(
    *
    * @param mpi identifies the compiler and MPI library that it was built with
    */
-  public record Tracer(String library, String mpi, boolean callPaths, long noiseMicros) {}
+  public record Tracer(
+      String library,
+      String mpi,
+      String mpiVersion,
+      String compilerVersion,
+      boolean callPaths,
+      long noiseMicros) {}
 
   /**
    * What jobs check, so that a cell never mixes two programs.

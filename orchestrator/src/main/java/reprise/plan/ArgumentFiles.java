@@ -7,12 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import reprise.campaign.Campaign;
 import reprise.campaign.Text;
 import reprise.manifest.Recipe;
 import reprise.storage.Fingerprint;
-import reprise.storage.Memo;
 import reprise.store.ResultsDirectory;
-import reprise.yaml.Scalars;
 
 /**
  * Finds the files that a command's arguments name, alone or after an equals sign. Those in the
@@ -28,18 +27,18 @@ final class ArgumentFiles {
 
   final List<Recipe.OutsideFile> outside = new ArrayList<>();
 
-  private final Path folder;
+  private final Campaign campaign;
   private final String cellId;
   private final ResultsDirectory directory;
   private final Snapshot snapshot;
-  private final Memo<Path, String> digests;
+  private final Sources sources;
 
   ArgumentFiles(Sources sources, String cellId, Snapshot snapshot) {
     this.cellId = cellId;
     this.snapshot = snapshot;
-    folder = sources.campaign.folder();
+    campaign = sources.campaign;
     directory = sources.directory;
-    digests = sources.digests;
+    this.sources = sources;
   }
 
   void add(Text argument, Map<String, String> environment) throws IOException {
@@ -57,7 +56,7 @@ final class ArgumentFiles {
   }
 
   private boolean addIfPath(Text argument, String prefix, String name) throws IOException {
-    Path path = Scalars.path(folder, name);
+    Path path = campaign.locate(name);
     Path relative = Path.of(name).normalize();
     if (!relative.isAbsolute() && !relative.startsWith("..") && !name.startsWith("~/")) {
       if (Files.isRegularFile(path)) {
@@ -70,7 +69,7 @@ final class ArgumentFiles {
     if (DEVICES.matcher(name).matches() || !(Files.exists(path) || mayBeWritten)) {
       return false;
     }
-    arguments.add(relative.isAbsolute() ? argument : Text.literal(prefix + path));
+    arguments.add(path.equals(Path.of(name)) ? argument : Text.literal(prefix + path));
     String digest =
         Files.isRegularFile(path) || mayBeWritten ? watch(path) : Recipe.OutsideFile.ABSENT;
     meanings.add(prefix + (digest.equals(Recipe.OutsideFile.ABSENT) ? name : "the file " + digest));
@@ -85,7 +84,12 @@ final class ArgumentFiles {
       digest = Files.readString(directory.resolve(mark)).strip();
     } else {
       digest =
-          Files.exists(file) ? digests.get(file, Fingerprint::sha256) : Recipe.OutsideFile.ABSENT;
+          Files.exists(file)
+              ? sources.digests.get(file, Fingerprint::sha256)
+              : Recipe.OutsideFile.ABSENT;
+    }
+    if (!digest.equals(Recipe.OutsideFile.ABSENT)) {
+      sources.noteOrigin(file, "", digest);
     }
     outside.add(new Recipe.OutsideFile(file.toString(), digest, mark));
     return digest;

@@ -36,7 +36,6 @@ import reprise.toolchain.Compiler;
 import reprise.toolchain.Executable;
 import reprise.trace.TraceFile;
 import reprise.yaml.Problems;
-import reprise.yaml.Scalars;
 
 /** Finds all that one cell's runs depend on, for its fingerprint and its recipe. */
 final class CellPlanner {
@@ -101,7 +100,13 @@ final class CellPlanner {
     }
     var subject =
         new CellResult.Subject(
-            cell.id(), experiment.name(), cell.point(), experiment.runs(), experiment.expect());
+            cell.id(),
+            experiment.name(),
+            cell.point(),
+            experiment.runs(),
+            experiment.expect(),
+            experiment.allow(),
+            experiment.published());
     return Optional.of(
         new PlannedCell(
             subject,
@@ -147,8 +152,7 @@ final class CellPlanner {
     Workload.Written<Text> stdin = program.stdin();
     if (stdin != null) {
       problems.check(
-          stdin.place(),
-          () -> snapshot.setStdin(Scalars.path(sources.campaign.folder(), resolve(stdin.value()))));
+          stdin.place(), () -> snapshot.setStdin(sources.campaign.locate(resolve(stdin.value()))));
     }
     problems.check(
         program.command().place(),
@@ -308,6 +312,8 @@ final class CellPlanner {
     return new Recipe.Tracer(
         sources.ship(compiler.tracer()),
         compiler.identity(),
+        compiler.mpiVersion(),
+        compiler.version(),
         tracing == Tracing.CALLSTACKS,
         Axis.noiseMicros(cell.point().getOrDefault(Axis.NOISE.key(), "0")));
   }

@@ -33,20 +33,20 @@ public record Forecast(
   public static List<Forecast> of(Inventory inventory) throws IOException {
     Map<String, PlannedCell> before = new HashMap<>();
     Optional<LaunchFolder> latest = inventory.directory().latestLaunch();
-    boolean kernelsChanged = false;
+    boolean analysisChanged = false;
     if (latest.isPresent()) {
       latest.get().intent().cells().forEach(cell -> before.put(cell.id(), cell));
-      kernelsChanged = !latest.get().intent().kernels().equals(inventory.intent().kernels());
+      analysisChanged = !latest.get().intent().analysis().equals(inventory.intent().analysis());
     }
     List<Forecast> forecasts = new ArrayList<>();
     for (CellInventory cell : inventory.cells()) {
-      forecasts.add(of(cell, before.get(cell.cell().id()), kernelsChanged));
+      forecasts.add(of(cell, before.get(cell.cell().id()), analysisChanged));
     }
     return forecasts;
   }
 
   private static Forecast of(
-      CellInventory found, @Nullable PlannedCell before, boolean kernelsChanged)
+      CellInventory found, @Nullable PlannedCell before, boolean analysisChanged)
       throws IOException {
     PlannedCell cell = found.cell();
     CellProgress progress = found.progress();
@@ -63,8 +63,8 @@ public record Forecast(
       reasons.add(
           found.isCompared()
               ? "nothing has changed"
-              : kernelsChanged
-                  ? "the kernels changed: compare again"
+              : analysisChanged
+                  ? "the analysis changed: compare again"
                   : "these runs or their graphs are not compared yet");
     }
 

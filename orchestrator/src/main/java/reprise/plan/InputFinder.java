@@ -22,7 +22,6 @@ import reprise.storage.BadInputException;
 import reprise.storage.Folders;
 import reprise.store.ResultsDirectory;
 import reprise.yaml.Globs;
-import reprise.yaml.Scalars;
 
 /** Finds the files that an entry of {@code inputs} means, and where each goes in a run's folder. */
 final class InputFinder {
@@ -39,7 +38,7 @@ final class InputFinder {
    * Sources by their place. What lies outside the campaign's folder goes to the top of the run's.
    */
   Map<Path, Path> find(String entry) throws IOException {
-    Path given = Scalars.path(campaign.folder(), entry);
+    Path given = campaign.locate(entry);
     Map<Path, Path> found = new TreeMap<>();
     for (Path match : Files.exists(given) ? List.of(given) : matches(entry)) {
       Path source = match.normalize();
@@ -49,7 +48,7 @@ final class InputFinder {
               : source.getParent();
       for (Path file : walk(match, Integer.MAX_VALUE)) {
         // Changing the number of runs must not change what `inputs: [.]` stands for.
-        if (file.equals(given) || !Files.isSameFile(file, campaign.file())) {
+        if (file.equals(given) || !isCampaignFile(file)) {
           found.put(requireNonNullElse(base, source).relativize(file.normalize()), file);
         }
       }
@@ -57,14 +56,18 @@ final class InputFinder {
     return found;
   }
 
+  private boolean isCampaignFile(Path file) throws IOException {
+    return Files.exists(campaign.source().file())
+        && Files.isSameFile(file, campaign.source().file());
+  }
+
   private List<Path> matches(String entry) throws IOException {
     Matcher wildcard = GLOB.matcher(entry);
     if (!wildcard.find()) {
-      throw new BadInputException(
-          "the input " + Scalars.path(campaign.folder(), entry) + " does not exist");
+      throw new BadInputException("the input " + campaign.locate(entry) + " does not exist");
     }
     int split = entry.lastIndexOf('/', wildcard.start()) + 1;
-    Path base = Scalars.path(campaign.folder(), entry.substring(0, split));
+    Path base = campaign.locate(entry.substring(0, split));
     String glob = entry.substring(split).replaceFirst("/+$", "");
     PathMatcher matcher = Globs.compile(glob);
     int depth = glob.contains("**") ? Integer.MAX_VALUE : Path.of(glob).getNameCount();

@@ -2,6 +2,7 @@ package reprise.plan;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -12,8 +13,8 @@ import java.util.stream.Stream;
 import reprise.campaign.Campaign;
 import reprise.campaign.Step;
 import reprise.campaign.Text;
-import reprise.kernel.Kernel;
 import reprise.manifest.Intent;
+import reprise.manifest.Origin;
 import reprise.manifest.PlannedCell;
 import reprise.manifest.PlannedStep;
 import reprise.site.Site;
@@ -51,22 +52,25 @@ public final class Planner {
             site,
             sources);
     sources.problems.throwIfAny();
+    for (Path file : campaign.policyFiles()) {
+      sources.keep(file);
+    }
 
     String copy =
         ResultsDirectory.CAMPAIGNS
             + "/"
-            + Fingerprint.of(HexFormat.of().formatHex(campaign.source()));
+            + Fingerprint.of(HexFormat.of().formatHex(campaign.source().content()));
     sources.assets.put(
-        copy, draft -> Files.write(draft.resolve("campaign.yaml"), campaign.source()));
+        copy, draft -> Files.write(draft.resolve("campaign.yaml"), campaign.source().content()));
     Optional<LaunchFolder> latest = directory.latestLaunch();
     int retryBefore = latest.isPresent() ? latest.get().intent().retryBefore() : 0;
     var intent =
         new Intent(
             Intent.FORMAT,
             campaign.name(),
-            copy + "/campaign.yaml",
-            campaign.settings(),
-            campaign.kernels().stream().map(Kernel::id).toList(),
+            campaign.citation(),
+            Origin.of(campaign, copy + "/campaign.yaml", List.copyOf(sources.origins.values())),
+            campaign.analysis(),
             site,
             retryBefore,
             Intent.Allowance.AS_GIVEN,

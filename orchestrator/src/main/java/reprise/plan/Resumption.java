@@ -14,6 +14,7 @@ import reprise.site.Site;
 import reprise.site.SiteReader;
 import reprise.storage.BadInputException;
 import reprise.toolchain.Toolchains;
+import reprise.yaml.Scalars;
 
 /** Chooses where an interrupted campaign goes on. It needs no campaign file. */
 public final class Resumption {
@@ -21,7 +22,11 @@ public final class Resumption {
 
   /** The site file is read again if it is still there, so that mending it takes effect. */
   public static Intent of(
-      Intent launched, @Nullable Path siteFile, @Nullable String scheduler, Toolchains toolchains)
+      Intent launched,
+      @Nullable Path siteFile,
+      @Nullable String scheduler,
+      @Nullable String queue,
+      Toolchains toolchains)
       throws IOException {
     Site before = launched.site();
     Site site = before;
@@ -31,6 +36,10 @@ public final class Resumption {
     String named =
         siteFile != null && !site.scheduler().isEmpty() ? site.scheduler() : before.scheduler();
     site = site.withScheduler(Schedulers.checkedName(requireNonNullElse(scheduler, named)));
+    boolean staysWhereItWas = siteFile == null && site.scheduler().equals(before.scheduler());
+    site =
+        site.withChosenQueue(
+            queue != null ? Scalars.word(queue) : staysWhereItWas ? before.chosenQueue() : "");
     if (!site.software().equals(before.software())) {
       for (PlannedCell cell : launched.cells()) {
         Recipe.Tracer tracer = cell.recipe().tracer();

@@ -1,6 +1,5 @@
 package reprise.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import reprise.campaign.Text;
+import reprise.storage.TextFiles;
 
 /**
  * The words of a user's script, and of the scripts beside the campaign that it names. They are read
@@ -74,7 +74,7 @@ record ScriptWords(Set<String> all, Set<String> launched) {
           && all.add(word)
           && !word.startsWith("/")
           && isShellScript(folder.resolve(word))) {
-        read(new String(Files.readAllBytes(folder.resolve(word)), UTF_8), values, folder);
+        read(TextFiles.read(folder.resolve(word)), values, folder);
       }
     }
   }
@@ -84,10 +84,6 @@ record ScriptWords(Set<String> all, Set<String> launched) {
       return false;
     }
     return file.toString().endsWith(".sh")
-        || new String(Files.readAllBytes(file), UTF_8)
-            .lines()
-            .findFirst()
-            .orElse("")
-            .matches("#!.*sh\\b.*");
+        || TextFiles.read(file).lines().findFirst().orElse("").matches("#!.*sh\\b.*");
   }
 }

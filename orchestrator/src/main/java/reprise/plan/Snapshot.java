@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import reprise.storage.BadInputException;
 import reprise.storage.Fingerprint;
 import reprise.storage.Memo;
@@ -77,6 +78,18 @@ final class Snapshot {
 
   String stdinPath() {
     return sources.containsKey(STDIN) ? folder() + "/" + STDIN : "";
+  }
+
+  /** By each copy's path in the results directory. */
+  Map<String, Path> sourcesOfCopies() {
+    String folder = folder();
+    return sources.entrySet().stream()
+        .collect(
+            Collectors.toMap(
+                copy -> folder + "/" + copy.getKey(),
+                Map.Entry::getValue,
+                (first, second) -> first,
+                TreeMap::new));
   }
 
   void writeTo(Path draft) throws IOException {

@@ -1,11 +1,15 @@
 package reprise.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import reprise.campaign.Campaign;
+import reprise.manifest.Origin;
 import reprise.site.Site;
 import reprise.site.UserFolders;
 import reprise.storage.Fingerprint;
@@ -29,6 +33,7 @@ final class Sources {
   final Toolchains toolchains;
   final Problems problems = new Problems();
   final Map<String, Publication.Author> assets = new LinkedHashMap<>();
+  final Map<String, Origin.File> origins = new TreeMap<>();
   final Memo<Path, String> digests = new Memo<>();
 
   private final Memo<String, Map<Path, Path>> entries = new Memo<>();
@@ -53,9 +58,26 @@ final class Sources {
       throws IOException {
     return executables.get(
         new Lookup(name, software, searchPaths),
-        lookup ->
-            Executable.find(
-                name, campaign.folder(), toolchains.environment(software).with(searchPaths)));
+        lookup -> {
+          boolean isPath = name.contains("/");
+          Executable found =
+              Executable.find(
+                  isPath ? campaign.locate(name.replaceFirst("^\\./", "")).toString() : name,
+                  campaign.folder(),
+                  toolchains.environment(software).with(searchPaths));
+          found
+              .filesToVerify()
+              .forEach(
+                  (file, digest) -> {
+                    if (Path.of(file).normalize().startsWith(campaign.folder().normalize())
+                        || (isPath
+                            && file.equals(found.path())
+                            && !file.matches("/(usr|bin|opt)/.*"))) {
+                      noteOrigin(Path.of(file), "", digest);
+                    }
+                  });
+          return found;
+        });
   }
 
   /** Linked data can be huge, so its digest is cached for as long as the file's stamps stay. */
@@ -91,9 +113,33 @@ final class Sources {
     return folder + "/" + built.file();
   }
 
-  void ship(Snapshot snapshot) {
+  void ship(Snapshot snapshot) throws IOException {
     if (!snapshot.ingredients().isEmpty()) {
       assets.put(snapshot.folder(), snapshot::writeTo);
     }
+    for (Map.Entry<String, Path> copy : snapshot.sourcesOfCopies().entrySet()) {
+      Path source = copy.getValue();
+      noteOrigin(
+          source,
+          copy.getKey(),
+          Files.isDirectory(source)
+              ? Origin.File.FOLDER
+              : digests.get(source, Fingerprint::sha256));
+    }
+  }
+
+  /** Keeps a small file that no run reads, so that an archive can hold it. */
+  void keep(Path file) throws IOException {
+    var snapshot = new Snapshot(digests);
+    snapshot.add(requireNonNull(file.getFileName()), file);
+    ship(snapshot);
+  }
+
+  void noteOrigin(Path file, String copy, String digest) {
+    String path = file.toAbsolutePath().normalize().toString();
+    origins.merge(
+        path,
+        new Origin.File(path, copy, digest),
+        (known, other) -> known.copy().isEmpty() ? other : known);
   }
 }

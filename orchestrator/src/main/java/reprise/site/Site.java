@@ -13,11 +13,14 @@ import reprise.storage.Bundled;
  * Where a campaign runs. Empty text and the number 0 mean that the site file is silent.
  *
  * @param file where it was read from, or looked for
+ * @param chosenQueue given on the command line, for trace jobs and an analysis with no queue of its
+ *     own
  * @param traceDir a node-local folder in which ranks write their traces first
  */
 public record Site(
     String file,
     String scheduler,
+    String chosenQueue,
     Allocation allocation,
     Software software,
     @Nullable Text traceDir,
@@ -81,6 +84,17 @@ public record Site(
   }
 
   public Site withScheduler(String name) {
-    return new Site(file, name, allocation, software, traceDir, analysis, limits, templates);
+    return new Site(
+        file, name, chosenQueue, allocation, software, traceDir, analysis, limits, templates);
+  }
+
+  public Site withChosenQueue(String name) {
+    return new Site(
+        file, scheduler, name, allocation, software, traceDir, analysis, limits, templates);
+  }
+
+  /** Takes the file's queue for some kind of job. */
+  public String queueInPlaceOf(String written) {
+    return !chosenQueue.isEmpty() && written.equals(allocation.queue()) ? chosenQueue : written;
   }
 }

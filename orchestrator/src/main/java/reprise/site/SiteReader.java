@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import reprise.campaign.Campaign;
+import reprise.campaign.Locations;
 import reprise.campaign.SiteOverrides;
 import reprise.campaign.Text;
 import reprise.scheduler.Schedulers;
@@ -82,7 +82,7 @@ public final class SiteReader {
     var problems = new Problems();
     Fields fields =
         Fields.of(YamlReader.read(file, content, problems), "the site file", KEYS, HINTS, problems);
-    Site site = new SiteReader(fields, Campaign.folderOf(file)).site(file);
+    Site site = new SiteReader(fields, Locations.beside(file).folder()).site(file);
     problems.throwIfAny();
     return site;
   }
@@ -126,6 +126,7 @@ public final class SiteReader {
     return new Site(
         file.toAbsolutePath().toString(),
         fields.get("scheduler", Schedulers::checkedName).orElse(""),
+        "",
         allocation,
         software.with(shared),
         fields.get("trace_dir", SiteReader::traceDir).orElse(null),

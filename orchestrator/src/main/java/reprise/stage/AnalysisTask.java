@@ -10,11 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import reprise.comparison.CellComparer;
 import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
-import reprise.graph.GraphBuilder;
 import reprise.graph.GraphFile;
+import reprise.graph.RunFile;
 import reprise.graph.RunGraph;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
@@ -111,12 +112,30 @@ public final class AnalysisTask {
           .map(CellInventory.Run::number)
           .toList()
           .equals(runs.stream().map(ComparedRun::number).toList())) {
-        if (!runs.isEmpty() && !cell.isCompared()) {
-          log.accept("kernel " + planned.id());
-          publishComparison(cell, runs);
+        if (runs.isEmpty() || cell.isCompared() || publishUnlessDamaged(cell, runs)) {
+          return cell;
         }
-        return cell;
       }
+    }
+  }
+
+  /**
+   * Traces are read again for the sources, and one may have been damaged since its graph was built.
+   */
+  private boolean publishUnlessDamaged(CellInventory cell, List<ComparedRun> runs)
+      throws IOException {
+    log.accept("kernel " + cell.cell().id());
+    try {
+      publishComparison(cell, runs);
+      return true;
+    } catch (DamagedFileException e) {
+      ComparedRun damaged =
+          runs.stream()
+              .filter(run -> e.isAbout(run.origin().path()))
+              .findAny()
+              .orElseThrow(() -> e);
+      Files.deleteIfExists(damaged.graphFile());
+      return false;
     }
   }
 
@@ -131,7 +150,11 @@ public final class AnalysisTask {
           if (runs.isEmpty()) {
             CellComparer.skip(cell.runs().size(), draft);
           } else {
-            CellComparer.compare(runs, intent.comparisonOf(cell.cell()), draft);
+            CellComparer.compare(
+                runs,
+                intent.comparisonOf(cell.cell()),
+                RunFolders.codeOf(cell, directory, intent),
+                draft);
           }
           Measurer.write(cell, runs, draft);
         });
@@ -140,17 +163,18 @@ public final class AnalysisTask {
   /** Empty if the run's trace is damaged. */
   private Optional<ComparedRun> graphOf(CellFolder cell, int run) throws IOException {
     Path file = cell.run(run).resolve(CellFolder.GRAPH);
+    RunFile trace = RunFolders.traceOf(cell, run);
     try {
       if (Files.exists(file)) {
-        return Optional.of(new ComparedRun(run, GraphFile.readExecution(file), file));
+        return Optional.of(new ComparedRun(run, GraphFile.readExecution(file), file, trace));
       }
     } catch (DamagedFileException e) {
       tell(e.getMessage() + ". It is built again.");
     }
     try {
-      RunGraph graph = GraphBuilder.build(cell.run(run).resolve(CellFolder.TRACE));
+      RunGraph graph = trace.read();
       GraphFile.publish(file, graph);
-      return Optional.of(new ComparedRun(run, graph.execution(), file));
+      return Optional.of(new ComparedRun(run, graph.execution(), file, trace));
     } catch (DamagedFileException e) {
       tell(e.getMessage() + ". The run has to be traced again.");
       cell.setAside(cell.run(run));
@@ -175,7 +199,11 @@ public final class AnalysisTask {
         report,
         draft ->
             provenance.writeBeside(
-                new Results(Results.FORMAT, intent.name(), results),
+                new Results(
+                    Results.FORMAT, intent.name(), intent.citation(), intent.trial(), results),
+                compared.cells().stream()
+                    .filter(cell -> !cell.runs().isEmpty())
+                    .collect(Collectors.toMap(cell -> cell.cell().id(), CellInventory::comparison)),
                 intent.site().templates().reportOrBundled(),
                 draft));
     directory.link(launch.reportLink(), report);

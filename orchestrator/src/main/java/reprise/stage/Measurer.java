@@ -28,6 +28,7 @@ import reprise.results.Measurements;
 import reprise.storage.Fingerprint;
 import reprise.storage.Json;
 import reprise.storage.Parallel;
+import reprise.storage.TextFiles;
 import reprise.store.CellInventory;
 import reprise.store.RunRecord;
 import reprise.yaml.Globs;
@@ -133,7 +134,7 @@ final class Measurer {
     Path taken = run.resolve("outputs.sha256");
     if (Files.exists(taken)) {
       Pattern.compile("(\\p{XDigit}{64}) [ *]([^\0]+)")
-          .matcher(new String(Files.readAllBytes(taken), UTF_8))
+          .matcher(TextFiles.read(taken))
           .results()
           .forEach(line -> digests.put(line.group(2), line.group(1)));
     } else if (!observation.outputs().isEmpty()) {

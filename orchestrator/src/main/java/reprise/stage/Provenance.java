@@ -1,16 +1,23 @@
 package reprise.stage;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import reprise.job.Tools;
+import reprise.manifest.Intent;
 import reprise.manifest.Launch;
+import reprise.manifest.Recipe;
 import reprise.report.Report;
 import reprise.results.Results;
+import reprise.site.Site;
 import reprise.storage.Json;
 import reprise.store.CellInventory;
 import reprise.store.Inventory;
@@ -20,7 +27,7 @@ import reprise.store.RunRecord;
 import reprise.store.ShownReport;
 
 /** Where results came from: {@code provenance.json}. */
-record Provenance(
+public record Provenance(
     int format,
     String reprise,
     String java,
@@ -28,18 +35,38 @@ record Provenance(
     List<Submission> launches,
     List<Cell> cells) {
   private static final int FORMAT = 1;
+  private static final int MOST_VALUES = 12;
 
-  record Submission(int number, String time, String host, String scheduler, List<String> jobIds) {}
+  /** One launch. {@code environment} holds the variables that tune MPI. */
+  public record Submission(
+      int number,
+      String time,
+      String host,
+      String scheduler,
+      List<String> jobIds,
+      Map<String, String> environment) {}
 
-  /** {@code seeds} is by run. Runs that were only analysed here have just a {@code source}. */
-  record Cell(
+  /**
+   * One cell. Runs that were only analysed here have just a {@code source}.
+   *
+   * @param ingredients the digests and values that its fingerprint was taken from
+   * @param seeds by run
+   */
+  public record Cell(
       String id,
       String source,
       Map<String, String> ingredients,
+      String mpi,
+      String compiler,
+      List<String> modules,
       List<String> hosts,
       List<String> cpus,
       List<String> launchers,
       Map<Integer, Long> seeds) {}
+
+  public static Provenance read(Path folder) throws IOException {
+    return Json.read(folder.resolve(ShownReport.PROVENANCE), Provenance.class, FORMAT);
+  }
 
   static Provenance of(Inventory inventory, int upToLaunch) throws IOException {
     List<Submission> launches = new ArrayList<>();
@@ -56,22 +83,28 @@ record Provenance(
                 launch.time(),
                 launch.submitter().host(),
                 launch.scheduler(),
-                ids));
+                ids,
+                launch.environment()));
       }
     }
+    Intent intent = inventory.intent();
     return of(
-        inventory.intent().settings(),
+        intent.origin().shareableSettings(),
         launches,
-        inventory.cells().stream().map(Provenance::of).toList());
+        inventory.cells().stream().map(cell -> of(cell, intent.site())).toList());
   }
 
-  private static Cell of(CellInventory cell) {
+  private static Cell of(CellInventory cell, Site site) {
     Map<Integer, Long> seeds = new TreeMap<>();
     cell.runs().forEach(run -> seeds.put(run.number(), run.record().seed()));
+    Recipe.Tracer tracer = cell.cell().recipe().tracer();
     return new Cell(
         cell.cell().id(),
         ResultsDirectory.CELLS + "/" + cell.cell().fingerprint(),
         cell.cell().ingredients(),
+        tracer == null ? "" : tracer.mpiVersion(),
+        tracer == null ? "" : tracer.compilerVersion(),
+        site.software().with(cell.cell().overrides()).modules(),
         AttemptReview.distinct(cell, RunRecord::host),
         AttemptReview.distinct(cell, RunRecord::cpu),
         AttemptReview.distinct(cell, RunRecord::launcher),
@@ -89,6 +122,9 @@ record Provenance(
                         cell.getKey(),
                         cell.getValue().toString(),
                         Map.of(),
+                        "",
+                        "",
+                        List.of(),
                         List.of(),
                         List.of(),
                         List.of(),
@@ -101,8 +137,58 @@ record Provenance(
         FORMAT, Tools.version(), Runtime.version().toString(), settings, launches, cells);
   }
 
-  void writeBeside(Results results, String template, Path folder) throws IOException {
-    Report.write(results, template, folder);
+  /** What all cells were run with, by name. Launches of equal set-ups give equal maps. */
+  public Map<String, String> setUp() {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("Reprise", reprise);
+    facts.put("MPI library", listed(cells.stream().map(Cell::mpi)));
+    facts.put("Compiler", listed(cells.stream().map(Cell::compiler)));
+    facts.put("Modules", listed(cells.stream().flatMap(cell -> cell.modules().stream())));
+    facts.put("Scheduler", listed(launches.stream().map(Submission::scheduler)));
+    facts.put("Launcher", listed(cells.stream().flatMap(cell -> cell.launchers().stream())));
+    facts.put("Hosts", listed(cells.stream().flatMap(cell -> cell.hosts().stream()).sorted()));
+    facts.put("Processors", listed(cells.stream().flatMap(cell -> cell.cpus().stream())));
+    facts.put("Settings", listed(settings.stream()));
+    launches.stream()
+        .flatMap(launch -> launch.environment().keySet().stream())
+        .sorted()
+        .forEach(
+            name ->
+                facts.put(
+                    name,
+                    listed(
+                        launches.stream()
+                            .map(launch -> launch.environment().getOrDefault(name, "(not set)")))));
+    facts.values().removeIf(String::isEmpty);
+    return facts;
+  }
+
+  private static String listed(Stream<String> values) {
+    List<String> distinct = values.filter(value -> !value.isEmpty()).distinct().toList();
+    return distinct.stream().limit(MOST_VALUES).collect(joining(", "))
+        + (distinct.size() > MOST_VALUES
+            ? " and " + (distinct.size() - MOST_VALUES) + " more"
+            : "");
+  }
+
+  void writeBeside(Results results, Map<String, Path> comparisons, String template, Path folder)
+      throws IOException {
+    List<Report.Fact> facts = new ArrayList<>();
+    setUp().forEach((name, value) -> facts.add(new Report.Fact(name, value)));
+    launches.forEach(
+        launch ->
+            facts.add(
+                new Report.Fact(
+                    "Launch " + launch.number(),
+                    launch.time().replaceFirst("\\.[0-9]+", "")
+                        + " from "
+                        + launch.host()
+                        + "; jobs "
+                        + listed(launch.jobIds().stream()))));
+    if (launches.isEmpty()) {
+      facts.add(new Report.Fact("Read from", listed(cells.stream().map(Cell::source))));
+    }
+    Report.write(results, comparisons, facts, template, folder);
     Files.writeString(folder.resolve(ShownReport.PROVENANCE), Json.text(this));
   }
 }

@@ -1,37 +1,40 @@
 package reprise.stage;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import reprise.campaign.CellIds;
+import reprise.comparison.Analysis;
 import reprise.comparison.CellComparer;
 import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
 import reprise.comparison.ComparisonSettings;
+import reprise.comparison.KdtsComparer;
 import reprise.graph.GraphFile;
 import reprise.graph.RunGraph;
-import reprise.kernel.Kernel;
 import reprise.manifest.Intent;
+import reprise.pickle.Kdts;
 import reprise.report.Report;
 import reprise.results.CellResult;
 import reprise.results.Measurements;
+import reprise.results.Published;
 import reprise.results.Results;
-import reprise.slice.Slicing;
+import reprise.source.CodeFinder;
+import reprise.storage.BadInputException;
 import reprise.storage.Bundled;
 import reprise.storage.Fingerprint;
 import reprise.storage.Folders;
 import reprise.storage.Json;
 import reprise.storage.Parallel;
 import reprise.storage.Publication;
-import reprise.store.CellFolder;
 import reprise.store.CellInventory;
 import reprise.store.Inventory;
 import reprise.store.ResultsDirectory;
@@ -39,45 +42,46 @@ import reprise.store.ShownReport;
 
 /** {@code reprise analyze}: compares runs that already exist, and writes nothing where they are. */
 public final class Reanalysis {
+  /** {@code comparer} fills a folder with the comparison and the table of runs. */
   private record Cell(
       CellResult.Subject subject,
       CellResult.Attempts attempts,
-      Path folder,
-      List<RunFolders.Source> runs,
-      Slicing usualSlicing,
-      List<Double> levels,
-      @Nullable CellInventory inventory) {}
+      Path origin,
+      Publication.Author comparer) {}
 
-  private final List<Kernel> kernels;
-  private final @Nullable Slicing slicing;
+  private static final Logger LOG = LoggerFactory.getLogger(Reanalysis.class);
 
-  public Reanalysis(List<Kernel> kernels, @Nullable Slicing slicing) {
-    this.kernels =
-        kernels.isEmpty() ? List.of(Kernel.DEFAULT) : kernels.stream().distinct().toList();
-    this.slicing = slicing;
+  private final Analysis analysis;
+
+  public Reanalysis(Analysis analysis) {
+    this.analysis = analysis;
   }
 
   public ResultsDirectory analyse(Path source, Path output) throws IOException {
     ResultsDirectory intended =
         ResultsDirectory.intendedFor(ResultsDirectory.Kind.ANALYSIS, output);
-    String name = String.valueOf(source.toAbsolutePath().normalize().getFileName());
+    String name =
+        String.valueOf(source.toAbsolutePath().normalize().getFileName())
+            .replaceFirst("\\.(pkl|pickle)$", "");
     List<Cell> cells =
         ResultsDirectory.isAt(source)
             ? cellsOf(ResultsDirectory.openLaunched(source))
-            : List.of(cellOf(source, name));
-    ResultsDirectory directory = intended.create();
+            : List.of(
+                Files.isRegularFile(source) ? ofDistances(source, name) : ofFolder(source, name));
 
+    ResultsDirectory directory = intended.create();
     Path report =
         directory.resolve(ResultsDirectory.REPORTS).resolve(Fingerprint.of(UUID.randomUUID()));
     Publication.folder(
         report,
         draft -> {
           List<CellResult> results = new ArrayList<>();
-          Map<String, Path> sources = new LinkedHashMap<>();
+          Map<String, Path> origins = new LinkedHashMap<>();
+          Map<String, Path> folders = new HashMap<>();
           for (Cell cell : cells) {
             String own = "cells/" + cell.subject().id();
             Path data = Files.createDirectories(draft.resolve(own));
-            compare(cell, data);
+            cell.comparer().write(data);
             results.add(
                 CellResult.of(
                     cell.subject(),
@@ -85,11 +89,14 @@ public final class Reanalysis {
                     Comparison.read(data),
                     Measurements.read(data),
                     directory.root().relativize(report.resolve(own)).toString()));
-            sources.put(cell.subject().id(), cell.folder().toAbsolutePath());
+            origins.put(cell.subject().id(), cell.origin().toAbsolutePath());
+            folders.put(cell.subject().id(), data);
           }
-          Provenance.ofSources(sources)
+          LOG.debug("plot");
+          Provenance.ofSources(origins)
               .writeBeside(
-                  new Results(Results.FORMAT, name, results),
+                  Results.of(name, results),
+                  folders,
                   Bundled.text("templates/" + Report.TEMPLATE),
                   draft);
         });
@@ -97,73 +104,94 @@ public final class Reanalysis {
     return directory;
   }
 
-  private static Cell cellOf(Path folder, String name) throws IOException {
-    List<RunFolders.Source> runs = RunFolders.in(folder);
-    var subject = new CellResult.Subject(CellIds.safe(name), name, Map.of(), runs.size(), null);
-    return new Cell(
-        subject,
-        CellResult.Attempts.NONE_FAILED,
-        folder,
-        runs,
-        RunFolders.areGraphMl(runs) ? Slicing.BARRIERS : Slicing.AUTO,
-        List.of(),
-        null);
+  private Cell ofDistances(Path file, String name) throws IOException {
+    if (!file.toString().matches("(?is).*\\.(pkl|pickle)")) {
+      throw new BadInputException(
+          file
+              + " is a file, but not a .pkl; give a kdts.pkl or the folder that holds the run*"
+              + " folders");
+    }
+    Kdts stored = Kdts.read(file);
+    return foreign(
+        file, name, stored.runs(), folder -> KdtsComparer.compare(stored, analysis, folder));
   }
 
-  private static List<Cell> cellsOf(ResultsDirectory campaign) throws IOException {
+  private Cell ofFolder(Path source, String name) throws IOException {
+    List<RunFolders.Run> runs = RunFolders.in(source);
+    var settings = ComparisonSettings.of(analysis, List.of(), !runs.get(0).file().isTrace());
+    var code =
+        new CodeFinder(List.of(), Files.getLastModifiedTime(runs.get(0).file().path()).toInstant());
+    return foreign(source, name, runs.size(), folder -> compare(runs, settings, code, folder));
+  }
+
+  /** Of such runs nothing is known but their events. */
+  private static Cell foreign(Path source, String name, int runs, Publication.Author comparer) {
+    return new Cell(
+        CellResult.Subject.named(CellIds.safe(name), name, runs),
+        CellResult.Attempts.NONE_FAILED,
+        source,
+        folder -> {
+          comparer.write(folder);
+          Files.writeString(folder.resolve(Measurements.FILE), Json.text(Measurements.NONE));
+        });
+  }
+
+  private List<Cell> cellsOf(ResultsDirectory campaign) throws IOException {
     Intent intent = campaign.latestLaunch().orElseThrow().intent();
     Map<Integer, String> schedulers = AttemptReview.schedulers(campaign);
     List<Cell> cells = new ArrayList<>();
     for (CellInventory cell : Inventory.read(campaign, intent).cells()) {
-      CellFolder folder = cell.progress().folder();
-      List<RunFolders.Source> runs =
-          cell.runs().stream()
-              .filter(run -> cell.cell().recipe().tracer() != null)
-              .map(
-                  run ->
-                      new RunFolders.Source(
-                          run.number(), folder.run(run.number()).resolve(CellFolder.TRACE)))
-              .toList();
+      CellResult.Subject asked = cell.cell().subject();
+      // Published numbers are of the campaign's own kernel and slices.
+      var subject =
+          new CellResult.Subject(
+              asked.id(),
+              asked.experiment(),
+              asked.parameters(),
+              asked.plannedRuns(),
+              asked.expect(),
+              asked.allow(),
+              Published.NOTHING);
       cells.add(
           new Cell(
-              cell.cell().subject(),
+              subject,
               AttemptReview.of(cell, schedulers),
-              folder.path(),
-              runs,
-              intent.comparisonOf(cell.cell()).slicing(),
-              cell.cell().levels(),
-              cell));
+              cell.progress().folder().path(),
+              folder -> {
+                List<ComparedRun> runs = List.of();
+                if (cell.cell().recipe().tracer() == null) {
+                  CellComparer.skip(cell.runs().size(), folder);
+                } else {
+                  runs =
+                      compare(
+                          RunFolders.of(cell),
+                          ComparisonSettings.of(analysis, cell.cell().levels(), false),
+                          RunFolders.codeOf(cell, campaign, intent),
+                          folder);
+                }
+                Measurer.write(cell, runs, folder);
+              }));
     }
     return cells;
   }
 
-  private void compare(Cell cell, Path folder) throws IOException {
+  private static List<ComparedRun> compare(
+      List<RunFolders.Run> found, ComparisonSettings settings, CodeFinder code, Path folder)
+      throws IOException {
+    LOG.debug("graph {} runs", found.size());
     Path graphs = Files.createDirectory(folder.resolve("graphs"));
     List<ComparedRun> runs =
         Parallel.map(
-            cell.runs(),
-            source -> {
-              RunGraph graph = source.read();
-              Path file = graphs.resolve(source.number() + ".bin");
+            found,
+            run -> {
+              RunGraph graph = run.file().read();
+              Path file = graphs.resolve(run.number() + ".bin");
               GraphFile.publish(file, graph);
-              return new ComparedRun(source.number(), graph.execution(), file);
+              return new ComparedRun(run.number(), graph.execution(), file, run.file());
             });
-    Slicing chosen = requireNonNullElse(slicing, cell.usualSlicing());
-    CellInventory inventory = cell.inventory();
-    if (inventory != null && inventory.cell().recipe().tracer() == null) {
-      CellComparer.skip(inventory.runs().size(), folder);
-    } else {
-      CellComparer.compare(
-          runs,
-          new ComparisonSettings(
-              kernels, chosen, chosen == cell.usualSlicing() ? cell.levels() : List.of()),
-          folder);
-    }
-    if (inventory == null) {
-      Files.writeString(folder.resolve(Measurements.FILE), Json.text(Measurements.NONE));
-    } else {
-      Measurer.write(inventory, runs, folder);
-    }
+    LOG.debug("kernel {} runs", runs.size());
+    CellComparer.compare(runs, settings, code, folder);
     Folders.delete(graphs);
+    return runs;
   }
 }

@@ -3,40 +3,67 @@ package reprise.stage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import reprise.graph.GraphBuilder;
-import reprise.graph.GraphMl;
-import reprise.graph.RunGraph;
+import java.util.stream.Stream;
+import reprise.graph.RunFile;
+import reprise.manifest.Intent;
+import reprise.manifest.Recipe;
+import reprise.source.CodeFinder;
 import reprise.storage.BadInputException;
 import reprise.storage.Folders;
 import reprise.store.CellFolder;
+import reprise.store.CellInventory;
+import reprise.store.ResultsDirectory;
 
 /** Finds existing runs: ANACIN-X's {@code run*} folders with GraphML, or Reprise's with traces. */
 final class RunFolders {
-  private static final String GRAPHML = "event_graph.graphml";
+  static final String GRAPHML = "event_graph.graphml";
   private static final Pattern NUMBER = Pattern.compile("[0-9]{1,9}");
 
   /** A run's number, and the file that its graph comes from. */
-  record Source(int number, Path file) {
-    RunGraph read() throws IOException {
-      return file.endsWith(GRAPHML) ? GraphMl.read(file) : GraphBuilder.build(file);
-    }
-  }
+  record Run(int number, RunFile file) {}
 
   private RunFolders() {}
 
+  /** None if the cell is not traced. */
+  static List<Run> of(CellInventory cell) {
+    return cell.runs().stream()
+        .filter(run -> cell.cell().recipe().tracer() != null)
+        .map(run -> new Run(run.number(), traceOf(cell.progress().folder(), run.number())))
+        .toList();
+  }
+
+  static RunFile traceOf(CellFolder cell, int run) {
+    return new RunFile(cell.run(run).resolve(CellFolder.TRACE));
+  }
+
+  /** A pattern's sources lie beside it, and a script may have built its program from the inputs. */
+  static CodeFinder codeOf(CellInventory cell, ResultsDirectory directory, Intent intent) {
+    Recipe recipe = cell.cell().recipe();
+    return new CodeFinder(
+        Stream.of(
+                directory.resolve(recipe.executable()).getParent(),
+                directory.resolve(recipe.files().inputs()),
+                Path.of(intent.origin().folder()))
+            .filter(Objects::nonNull)
+            .toList(),
+        Instant.ofEpochMilli(
+            cell.runs().stream()
+                .mapToLong(run -> run.record().startedMicros() / 1000)
+                .min()
+                .orElse(0)));
+  }
+
   /** Reprise's runs keep their numbers. Others are counted from 1, in the order of theirs. */
-  static List<Source> in(Path folder) throws IOException {
+  static List<Run> in(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
-      throw new BadInputException(
-          folder
-              + (Files.exists(folder)
-                  ? " is a file; give the folder that holds the run* folders"
-                  : ": there is no such directory"));
+      throw new BadInputException(folder + ": there is no such directory");
     }
     List<String> names =
         Folders.names(folder).stream()
@@ -57,7 +84,7 @@ final class RunFolders {
                     .distinct()
                     .count()
                 == names.size();
-    List<Source> sources = new ArrayList<>();
+    List<Run> runs = new ArrayList<>();
     for (String name : names) {
       Path file = folder.resolve(name).resolve(isGraphMl ? GRAPHML : CellFolder.TRACE);
       if (!Files.isRegularFile(file)) {
@@ -66,17 +93,13 @@ final class RunFolders {
                 + " has no "
                 + (isGraphMl ? GRAPHML : GRAPHML + " and no " + CellFolder.TRACE));
       }
-      sources.add(new Source(keepsNumbers ? numberIn(name) : sources.size() + 1, file));
+      runs.add(new Run(keepsNumbers ? numberIn(name) : runs.size() + 1, new RunFile(file)));
     }
-    return sources;
+    return runs;
   }
 
   private static int numberIn(String name) {
     Matcher number = NUMBER.matcher(name);
     return number.find() ? Integer.parseInt(number.group()) : 0;
-  }
-
-  static boolean areGraphMl(List<Source> sources) {
-    return sources.get(0).file().endsWith(GRAPHML);
   }
 }

@@ -1,13 +1,10 @@
 package reprise.stage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +15,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import reprise.campaign.Tool;
 import reprise.storage.Folders;
+import reprise.storage.TextFiles;
 import reprise.store.LogTail;
 
 /** Turns what profilers wrote for a run into metrics, and explains what they could not measure. */
@@ -128,6 +126,6 @@ final class ToolReports {
   }
 
   private static String text(Path file) throws IOException {
-    return new String(Files.readAllBytes(file), UTF_8);
+    return TextFiles.read(file);
   }
 }

@@ -1,13 +1,14 @@
 package reprise.store;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import reprise.comparison.Comparison;
-import reprise.comparison.ComparisonSettings;
 import reprise.comparison.DistanceFile;
+import reprise.comparison.Views;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
 import reprise.results.Measurements;
@@ -50,13 +51,11 @@ public record CellInventory(
         progress.attempts().remove(attempt);
       }
     }
-    ComparisonSettings settings = intent.comparisonOf(cell);
+
     String key =
         Fingerprint.of(
             Comparison.FORMAT,
-            intent.kernels(),
-            settings.slicing(),
-            settings.levels(),
+            Json.text(intent.comparisonOf(cell)),
             Json.text(cell.recipe().observation().metrics()),
             cell.recipe().observation().outputs(),
             Fingerprint.ofAll(
@@ -92,6 +91,7 @@ public record CellInventory(
   public boolean isCompared() throws IOException {
     try {
       return DistanceFile.isComplete(comparison.resolve(DistanceFile.NAME))
+          && Files.exists(comparison.resolve(Views.FILE))
           && Comparison.read(comparison).runs() == runs.size()
           && Measurements.read(comparison).runs().size() == runs.size();
     } catch (DamagedFileException | NoSuchFileException e) {

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import reprise.manifest.Intent;
+import reprise.manifest.Origin;
 import reprise.manifest.Recipe;
 import reprise.results.CellResult;
 import reprise.results.Results;
@@ -55,7 +56,11 @@ public final class Cleaner {
   private void keep(LaunchFolder launch) throws IOException {
     Intent intent = launch.intent();
     needed.add(directory.resolve(launch.launch().tools()));
-    keepFolderOf(intent.campaign());
+    keepFolderOf(intent.origin().campaign());
+    intent.origin().files().stream()
+        .map(Origin.File::copy)
+        .filter(copy -> !copy.isEmpty())
+        .forEach(copy -> needed.add(directory.root().resolve(Path.of(copy).subpath(0, 3))));
     intent.steps().forEach(step -> keepFolderOf(step.inputs()));
     for (CellInventory cell : Inventory.read(directory, intent).cells()) {
       needed.add(cell.progress().folder().path());

@@ -31,6 +31,8 @@ public record Inventory(ResultsDirectory directory, Intent intent, List<CellInve
             List.of(
                 Results.FORMAT,
                 intent.name(),
+                intent.citation(),
+                intent.trial(),
                 intent.site().templates().report(),
                 intent.site().scheduler()));
     for (CellInventory cell : cells) {

@@ -1,7 +1,5 @@
 package reprise.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import reprise.storage.Publication;
+import reprise.storage.TextFiles;
 import reprise.yaml.Spelling;
 
 /** Why a job stopped by itself, and what its user should hear. */
@@ -29,7 +28,7 @@ public record JobEnd(Reason reason, String message) {
     if (!Files.exists(file)) {
       return Optional.empty();
     }
-    List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
+    List<String> lines = TextFiles.read(file).lines().toList();
     return Arrays.stream(Reason.values())
         .filter(reason -> !lines.isEmpty() && reason.name().equalsIgnoreCase(lines.get(0)))
         .map(

@@ -27,7 +27,8 @@ public final class ResultsDirectory {
   public static final String REPORTS = "store/reports";
   public static final String WRITTEN = "store/written";
 
-  private static final String MARKER = "reprise.json";
+  public static final String ARCHIVES = "store/archives";
+  public static final String MARKER = "reprise.json";
   private static final int FORMAT = 1;
 
   /** What made a directory. */
@@ -156,7 +157,7 @@ public final class ResultsDirectory {
         Files.deleteIfExists(links.resolve(name));
       }
     }
-    link(root.resolve("campaign.yaml"), root.resolve(intent.campaign()));
+    link(root.resolve("campaign.yaml"), root.resolve(intent.origin().campaign()));
   }
 
   /**

@@ -1,9 +1,6 @@
 package reprise.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -13,6 +10,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import reprise.storage.DamagedFileException;
 import reprise.storage.FormatVersion;
+import reprise.storage.TextFiles;
 
 /** What the runner noted of an attempt, in {@code run.txt}. */
 public record RunRecord(
@@ -35,7 +33,7 @@ public record RunRecord(
     Path file = attempt.resolve("run.txt");
     Map<String, String> fields = new HashMap<>();
     try {
-      for (String line : new String(Files.readAllBytes(file), UTF_8).lines().toList()) {
+      for (String line : TextFiles.read(file).lines().toList()) {
         int equals = line.indexOf('=');
         fields.put(line.substring(0, Math.max(0, equals)), line.substring(equals + 1));
       }

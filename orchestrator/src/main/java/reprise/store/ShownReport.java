@@ -65,7 +65,7 @@ public record ShownReport(ResultsDirectory directory) {
         : Optional.of(launch.get().reportLink().toRealPath());
   }
 
-  Optional<LaunchFolder> launchOfNewest() throws IOException {
+  public Optional<LaunchFolder> launchOfNewest() throws IOException {
     return directory.launches().stream()
         .filter(launch -> Files.exists(launch.reportLink()))
         .reduce((earlier, later) -> later);

@@ -50,8 +50,18 @@ public final class Compiler {
           "functions.def",
           "unmodelled.def",
           "exports.map");
+
+  /** MPI lets a program ask for its version without starting. */
   private static final String PROBE =
-      "#include <mpi.h>\nint main(void) { return MPI_Init(0, 0); }\n";
+      """
+      #include <mpi.h>
+      #include <stdio.h>
+      int main(void) {
+        char version[MPI_MAX_LIBRARY_VERSION_STRING];
+        int length;
+        return MPI_Get_library_version(version, &length) || puts(version) < 0;
+      }
+      """;
 
   /** A built file, alone with its sources in a folder named by all that went into it. */
   public record Built(String fingerprint, Path folder, String file) {}
@@ -62,6 +72,7 @@ public final class Compiler {
   private final Consumer<String> notices;
   private final Map<String, Built> built = new HashMap<>();
   private final String version;
+  private final String mpiVersion;
   private final String identity;
 
   /** Links a small program to learn which MPI library the compiler really uses. */
@@ -81,6 +92,15 @@ public final class Compiler {
               .lines()
               .findFirst()
               .orElse("");
+      mpiVersion =
+          environment
+              .run(List.of("./probe"), scratch)
+              .out()
+              .lines()
+              .findFirst()
+              .orElse("")
+              .replaceAll("\\s+", " ")
+              .strip();
       Executable probe = Executable.find("./probe", scratch, environment);
       identity =
           Fingerprint.of(
@@ -94,6 +114,11 @@ public final class Compiler {
 
   public String version() {
     return version;
+  }
+
+  /** Empty where programs of this compiler cannot run here. */
+  public String mpiVersion() {
+    return mpiVersion;
   }
 
   /** Changes with the compiler and with the content of the MPI library. */
@@ -126,7 +151,7 @@ public final class Compiler {
     return build(
         "patterns",
         List.of("pattern.h", "pattern.c", unit),
-        List.of("-std=gnu11", "-O2", "-g", "pattern.c", unit),
+        List.of("-std=gnu11", "-O1", "-g", "-fno-optimize-sibling-calls", "pattern.c", unit),
         pattern.id());
   }
 
@@ -153,7 +178,12 @@ public final class Compiler {
           for (Map.Entry<String, String> source : texts.entrySet()) {
             Files.writeString(draft.resolve(source.getKey()), source.getValue());
           }
-          compile(draft, Stream.concat(options.stream(), Stream.of("-o", product)).toList());
+          compile(
+              draft,
+              Stream.concat(
+                      options.stream(),
+                      Stream.of("-fdebug-prefix-map=" + draft.toRealPath() + "=.", "-o", product))
+                  .toList());
         });
     built.put(product, result);
     return result;

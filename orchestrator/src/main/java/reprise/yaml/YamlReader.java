@@ -69,14 +69,30 @@ public final class YamlReader {
 
   /** An empty file is an empty mapping. */
   public static Value read(Path file, byte[] content, Problems problems) {
+    return read(decode(file, content), placesIn(file), problems);
+  }
+
+  private static String decode(Path file, byte[] content) {
     var text = new StringWriter();
     try (var in = new UnicodeReader(new ByteArrayInputStream(content))) {
       in.transferTo(text);
     } catch (IOException e) {
       throw new BadInputException(file + " is not UTF-8 text; save it as UTF-8");
     }
-    return new YamlReader(line -> new Place(file.toString(), line + 1), problems)
-        .read(text.toString());
+    return text.toString();
+  }
+
+  /** JSON is YAML, except that it may be indented with tabs, which its strings cannot hold. */
+  public static Value readJson(Path file, Problems problems) throws IOException {
+    return read(decode(file, bytesOf(file)).replace('\t', ' '), placesIn(file), problems);
+  }
+
+  public static Value read(String text, IntFunction<Place> placeOfLine, Problems problems) {
+    return new YamlReader(placeOfLine, problems).read(text);
+  }
+
+  private static IntFunction<Place> placesIn(Path file) {
+    return line -> new Place(file.toString(), line + 1);
   }
 
   /** An option's value is YAML only if it opens a list or a mapping, and else stays as typed. */

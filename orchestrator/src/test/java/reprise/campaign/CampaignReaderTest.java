@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import reprise.kernel.Kernel;
+import reprise.comparison.Analysis;
 import reprise.storage.BadInputException;
 
 class CampaignReaderTest {
@@ -52,7 +52,7 @@ class CampaignReaderTest {
     Campaign.Cell cell = campaign.cells().get(0);
 
     assertThat(campaign.name()).isEqualTo("c");
-    assertThat(campaign.kernels()).extracting(Kernel::id).containsExactly("wl-position-1");
+    assertThat(campaign.analysis()).isEqualTo(Analysis.DEFAULT);
     assertThat(cell.point())
         .isEqualTo(Map.of("processes", "10", "iterations", "1", "message_size", "512"));
     assertThat(((Workload.BuiltIn) cell.experiment().workload()).levels())
@@ -115,6 +115,8 @@ class CampaignReaderTest {
             null,
             null,
             null,
+            null,
+            null,
             null);
     var ids = new CellIds();
 
@@ -138,8 +140,7 @@ class CampaignReaderTest {
     assertThat(read(both, "race.runs=2").cells())
         .extracting(cell -> cell.experiment().runs())
         .containsExactly(9, 9, 9, 9, 2);
-    assertThat(read(both, "iterations=5", "kernels=[vh-position]").kernels())
-        .extracting(Kernel::id)
+    assertThat(read(both, "iterations=5", "kernels=[vh-position]").analysis().kernels())
         .containsExactly("vh-position");
     assertThatThrownBy(() -> read(both, "race.proceses=2"))
         .hasMessage(
@@ -233,6 +234,17 @@ class CampaignReaderTest {
         Arguments.of(
             RACE + "analysis: {kernels: [wl-pos-1]}\n",
             "4: kernels: there is no kernel 'wl-pos-1'"),
+        Arguments.of(RACE + "    allow: [gather]\n", "4: this needs 'expect'"),
+        Arguments.of(
+            RACE + "    claims: [{zero_at: [0, 0.3]}]\n",
+            "4: at level 0.3 with 10 processes receives can race"),
+        Arguments.of(
+            RACE + "    claims: [{median: 3, at: 0.15, within: 1}]\n",
+            "4: at: 0.15 is not among the experiment's levels"),
+        Arguments.of(RACE + "    claims: [{pearson: 0.9}]\n", "4: write {zero_at"),
+        Arguments.of(
+            RACE + "    published_medians: [0, 1]\n",
+            "4: there are 2 published medians for 11 levels"),
         Arguments.of(
             MELT.replace("${steps}", "${step}"),
             "3: command: ${step} is not defined; did you mean 'steps'?"),

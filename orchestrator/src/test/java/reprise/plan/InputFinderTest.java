@@ -13,6 +13,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import reprise.campaign.Campaign;
+import reprise.campaign.Locations;
+import reprise.comparison.Analysis;
 import reprise.storage.Publication;
 
 class InputFinderTest {
@@ -36,10 +38,14 @@ class InputFinderTest {
         new InputFinder(
             new Campaign(
                 "c",
-                root.resolve("study/c.yaml"),
-                new byte[0],
+                "",
+                new Campaign.Source(
+                    root.resolve("study/c.yaml"),
+                    new byte[0],
+                    List.of(),
+                    new Locations(root.resolve("study"), null)),
                 List.of(),
-                List.of(),
+                Analysis.DEFAULT,
                 List.of(),
                 List.of()));
   }

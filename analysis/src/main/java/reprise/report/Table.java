@@ -1,0 +1,132 @@
+package reprise.report;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import reprise.comparison.Estimate;
+import reprise.comparison.KernelResult;
+import reprise.profile.Profile;
+import reprise.results.CellResult;
+import reprise.results.Measurements;
+
+/** A table on the page. The first column names a row, and the others hold numbers. */
+record Table(String title, List<String> columns, List<List<String>> rows) {
+  private static final int MOST_ROWS = 210;
+
+  /** Empty if there is no row. */
+  List<Map<String, Object>> view() {
+    String cut =
+        rows.size() > MOST_ROWS ? ", the first " + MOST_ROWS + " of " + rows.size() + " rows" : "";
+    return rows.isEmpty()
+        ? List.of()
+        : List.of(
+            Map.of(
+                "title",
+                title + cut,
+                "columns",
+                columns,
+                "rows",
+                rows.stream().limit(MOST_ROWS).map(row -> Map.of("values", row)).toList()));
+  }
+
+  static Table ofDistances(KernelResult kernel) {
+    return new Table(
+        "The numbers of " + kernel.id(),
+        List.of(
+            kernel.hasLevels() ? "Level" : "Slice",
+            "Least",
+            "First quartile",
+            "Median",
+            "Third quartile",
+            "Greatest"),
+        kernel.slices().stream()
+            .map(
+                slice ->
+                    row(
+                        Findings.label(slice),
+                        DoubleStream.of(
+                                slice.min(), slice.q1(), slice.median(), slice.q3(), slice.max())
+                            .mapToObj(value -> Numbers.rounded(value, 2))))
+            .toList());
+  }
+
+  static Table ofFunctions(Profile profile) {
+    return new Table(
+        "MPI functions, for one rank in one run",
+        List.of("Function", "Calls", "Bytes", "Least seconds", "Mean seconds", "Most seconds"),
+        profile.functions().stream()
+            .map(
+                use ->
+                    row(
+                        use.function(),
+                        DoubleStream.of(
+                                use.calls().mean(),
+                                use.bytes().mean(),
+                                use.seconds().min(),
+                                use.seconds().mean(),
+                                use.seconds().max())
+                            .mapToObj(Table::amount)))
+            .toList());
+  }
+
+  static Table ofSizes(Profile profile) {
+    return new Table(
+        "Message sizes in one run",
+        List.of("Bytes", "Messages"),
+        profile.messageSizes().stream()
+            .map(
+                sizes ->
+                    List.of(
+                        sizes.from() + (sizes.to() > sizes.from() ? " to " + sizes.to() : ""),
+                        amount(sizes.messages())))
+            .toList());
+  }
+
+  /** Sets each traced cell against the one that differs from it only by {@code tracing: off}. */
+  static Table ofOverhead(List<CellResult> cells) {
+    Map<List<Object>, CellResult> untraced = new HashMap<>();
+    cells.stream()
+        .filter(cell -> "off".equals(cell.parameters().get("tracing")))
+        .forEach(cell -> untraced.put(withoutTracing(cell), cell));
+    List<List<String>> rows = new ArrayList<>();
+    for (CellResult cell : cells) {
+      CellResult baseline = untraced.getOrDefault(withoutTracing(cell), cell);
+      Measurements.WallTime traced = cell.wallSeconds();
+      Measurements.WallTime bare = baseline.wallSeconds();
+      if (!baseline.id().equals(cell.id()) && traced != null && bare != null) {
+        rows.add(
+            List.of(
+                cell.id(),
+                seconds(bare),
+                seconds(traced),
+                Numbers.rounded(traced.total().mean() / bare.total().mean(), 2) + "×"));
+      }
+    }
+    return new Table(
+        "Tracing overhead: mean seconds of a run, with the 95% interval",
+        List.of("Cell", "Untraced", "Traced", "Ratio"), rows);
+  }
+
+  private static List<Object> withoutTracing(CellResult cell) {
+    Map<String, String> others = new HashMap<>(cell.parameters());
+    others.remove("tracing");
+    return List.of(cell.experiment(), others);
+  }
+
+  private static String seconds(Measurements.WallTime time) {
+    Estimate mean = time.estimate();
+    return amount(time.total().mean())
+        + (mean == null ? "" : " ± " + Numbers.significant(mean.high() - mean.mean(), 2));
+  }
+
+  private static String amount(double value) {
+    return value < 1000 ? Numbers.significant(value, 3) : Numbers.rounded(value, 0);
+  }
+
+  private static List<String> row(String name, Stream<String> values) {
+    return Stream.concat(Stream.of(name), values).toList();
+  }
+}

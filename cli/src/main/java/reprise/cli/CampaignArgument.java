@@ -1,0 +1,67 @@
+package reprise.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import reprise.campaign.Campaign;
+import reprise.campaign.CampaignReader;
+import reprise.campaign.LaunchLine;
+import reprise.storage.BadInputException;
+
+/** The campaign of run and plan: a file, a command after {@code --}, or a pattern's switches. */
+final class CampaignArgument {
+  @Parameters(
+      paramLabel = "CAMPAIGN.yaml | -- COMMAND",
+      hideParamSyntax = true,
+      description = "The campaign file, or a command such as: -- mpirun -np 4 ./solver in.dat")
+  private List<String> words = new ArrayList<>();
+
+  @Option(names = "-v", description = "Shows the campaign before it starts.")
+  private boolean shows;
+
+  @Mixin private PatternSwitches switches = new PatternSwitches();
+
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command = CommandSpec.create();
+
+  Campaign read(PlanOptions options) throws IOException {
+    Campaign campaign = choose(options);
+    if (shows) {
+      Terminal.say(new String(campaign.source().content(), UTF_8));
+    }
+    return campaign;
+  }
+
+  private Campaign choose(PlanOptions options) throws IOException {
+    boolean isCommand = command.commandLine().getParseResult().originalArgs().contains("--");
+    if (switches.pattern != null && words.isEmpty()) {
+      return switches.draft(switches.pattern, options.runs).read(options.settings);
+    }
+    if (isCommand && switches.pattern == null) {
+      return switches
+          .complete(LaunchLine.parse(words).draft(options.runs, switches.processes))
+          .read(options.settings);
+    }
+    if (words.size() != 1) {
+      throw new BadInputException(
+          "give one campaign file, a pattern with -cp, or a command after --, as in: reprise "
+              + command.name()
+              + " --runs 20 -- mpirun -np 4 ./solver");
+    }
+    if (switches.isAnyGiven()) {
+      throw new BadInputException(
+          "switches such as -cp and -p stand in place of a campaign file; to change "
+              + words.get(0)
+              + ", use --set KEY=VALUE");
+    }
+    return CampaignReader.read(Path.of(words.get(0)), options.settingsWithRuns());
+  }
+}

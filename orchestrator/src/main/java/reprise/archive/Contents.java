@@ -1,0 +1,28 @@
+package reprise.archive;
+
+import java.util.List;
+
+/**
+ * The list at the head of an archive, which is a zip file. See docs/formats.md.
+ *
+ * @param campaign the campaign file's name in the archive
+ * @param folder where the campaign lay
+ * @param folders the inputs that are folders, which may be empty
+ */
+record Contents(
+    int format,
+    String name,
+    String campaign,
+    List<String> settings,
+    String folder,
+    String home,
+    List<String> folders,
+    List<Entry> files) {
+  static final int FORMAT = 1;
+  static final String FILE = "reprise-archive.json";
+  static final String CAMPAIGN = "campaign";
+  static final String OUTSIDE = "outside";
+  static final String RESULTS = "results";
+
+  record Entry(String name, long bytes, String sha256, boolean executable) {}
+}
