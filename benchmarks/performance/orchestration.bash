@@ -56,7 +56,7 @@ measure_large() {
   write_trivial_campaign 1
   timed time "$reprise" run c.yaml -o out
   (
-    cd out/cells/*
+    cd out/cells/* || exit
     seq -f run-%03g 2 100000 | xargs mkdir
     seq -f run-%03g/run.txt 2 100000 | xargs -n 500 bash -c 'tee "$@" <run-001/run.txt >/dev/null' tee
   )

@@ -16,6 +16,11 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>../orchestrator/src/main/resources/reprise/scripts/analysis.options</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>target/reprise.jar</source>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>

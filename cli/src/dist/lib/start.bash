@@ -7,12 +7,12 @@ if ! command -v "$java" >/dev/null; then
   exit 2
 fi
 
-# usage: start_reprise HOME JAR [ARGUMENT...]
+# usage: start_reprise HOME JAR ANALYSIS_OPTIONS [ARGUMENT...]
 start_reprise() {
   # Most commands are brief and run on a shared login node, so they get little memory and compiling.
   local options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms32m -Xmn16m)
-  case ${3-} in
-    analyze | export) options=(-XX:+UseParallelGC -XX:MaxNewSize=320m -XX:MaxRAMPercentage=60) ;;
+  case ${4-} in
+    analyze | export) options=("@$3") ;;
   esac
   local own_options
   read -ra own_options <<<"${REPRISE_JAVA_OPTIONS-}"
@@ -20,5 +20,5 @@ start_reprise() {
   if [[ $(locale charmap 2>/dev/null) != UTF-8 ]]; then
     export REPRISE_USER_LC_ALL=${LC_ALL-} LC_ALL=C.UTF-8
   fi
-  exec "$java" "${options[@]}" "${own_options[@]}" -XX:-UsePerfData "-Dreprise.home=$1" -jar "$2" "${@:3}"
+  exec "$java" "${options[@]}" "${own_options[@]}" -XX:-UsePerfData "-Dreprise.home=$1" -jar "$2" "${@:4}"
 }

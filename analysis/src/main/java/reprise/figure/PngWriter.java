@@ -1,5 +1,7 @@
 package reprise.figure;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Graphics2D;
@@ -7,16 +9,22 @@ import java.awt.RenderingHints;
 import java.awt.geom.AffineTransform;
 import java.awt.geom.Path2D;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferByte;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
 import java.util.stream.IntStream;
-import javax.imageio.ImageIO;
-import javax.imageio.stream.MemoryCacheImageOutputStream;
+import java.util.zip.CRC32;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
 
 /** Writes a drawing as PNG, at 300 dots an inch when it is printed 5 inches wide. */
 final class PngWriter {
   private static final int SCALE = 2;
+  private static final int DOTS_A_METRE = 11_811;
+  private static final byte RGB = 2;
 
   private PngWriter() {}
 
@@ -88,13 +96,56 @@ final class PngWriter {
     return image;
   }
 
+  /** ImageIO tries five filters on every row, which takes several times as long as all the rest. */
   static byte[] encode(BufferedImage image) {
-    var bytes = new ByteArrayOutputStream();
-    try (var out = new MemoryCacheImageOutputStream(bytes)) {
-      ImageIO.write(image, "png", out);
+    byte[] pixels = ((DataBufferByte) image.getRaster().getDataBuffer()).getData();
+    int width = 3 * image.getWidth();
+    var compressed = new ByteArrayOutputStream();
+    var file = new ByteArrayOutputStream();
+    var deflater = new Deflater(3);
+    try (var rows = new DeflaterOutputStream(compressed, deflater, 1 << 16)) {
+      // A row starts with its filter, which is none.
+      byte[] row = new byte[1 + width];
+      for (int start = 0; start < pixels.length; start += width) {
+        for (int at = 0; at < width; at += 3) {
+          row[at + 1] = pixels[start + at + 2];
+          row[at + 2] = pixels[start + at + 1];
+          row[at + 3] = pixels[start + at];
+        }
+        rows.write(row);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    } finally {
+      deflater.end();
     }
-    return bytes.toByteArray();
+    file.writeBytes(HexFormat.of().parseHex("89504e470d0a1a0a"));
+    addChunk(
+        file,
+        "IHDR",
+        ByteBuffer.allocate(13)
+            .putInt(image.getWidth())
+            .putInt(image.getHeight())
+            .put((byte) 8)
+            .put(RGB)
+            .array());
+    addChunk(
+        file,
+        "pHYs",
+        ByteBuffer.allocate(9).putInt(DOTS_A_METRE).putInt(DOTS_A_METRE).put((byte) 1).array());
+    addChunk(file, "IDAT", compressed.toByteArray());
+    addChunk(file, "IEND", new byte[0]);
+    return file.toByteArray();
+  }
+
+  private static void addChunk(ByteArrayOutputStream file, String type, byte[] data) {
+    ByteBuffer chunk =
+        ByteBuffer.allocate(12 + data.length)
+            .putInt(data.length)
+            .put(type.getBytes(US_ASCII))
+            .put(data);
+    var crc = new CRC32();
+    crc.update(chunk.array(), 4, 4 + data.length);
+    file.writeBytes(chunk.putInt((int) crc.getValue()).array());
   }
 }

@@ -44,6 +44,24 @@ public final class EventGraph {
     return new EventGraph(rankStarts, traits, sources, targets, givenTimes);
   }
 
+  /** Takes the send that each vertex received, or -1. */
+  static EventGraph ofReceives(int[] rankStarts, byte[] traits, int[] sendOfVertex) {
+    int[] sources = new int[traits.length];
+    int[] targets = new int[traits.length];
+    int links = 0;
+    for (int vertex = 0; vertex < traits.length; vertex++) {
+      sources[links] = sendOfVertex[vertex];
+      targets[links] = vertex;
+      links += sendOfVertex[vertex] < 0 ? 0 : 1;
+    }
+    return new EventGraph(
+        rankStarts,
+        traits,
+        Arrays.copyOf(sources, links),
+        Arrays.copyOf(targets, links),
+        new long[0]);
+  }
+
   public int ranks() {
     return rankStarts.length - 1;
   }
@@ -104,11 +122,12 @@ public final class EventGraph {
     for (int start : rankStarts) {
       digest = Hash.of(digest ^ start);
     }
-    for (byte trait : traits) {
-      digest = Hash.of(digest ^ trait);
+    // Sums, since a chain of hashes would make each wait for the one before.
+    for (int vertex = 0; vertex < traits.length; vertex++) {
+      digest += Hash.of(Hash.pack(~traits[vertex], vertex));
     }
     for (int link = 0; link < links(); link++) {
-      digest = Hash.of(digest ^ Hash.pack(source(link), target(link)));
+      digest += Hash.of(Hash.pack(source(link), target(link)));
     }
     for (long time : givenTimes) {
       digest = Hash.of(digest ^ time);

@@ -76,6 +76,7 @@ public final class GraphBuilder {
   /** Returns the graph's number for each of the rank's vertices. */
   private int[] add(RankEvents rank) {
     int[] numbers = addVertices(rank);
+    matcher.startRank();
     Set<Long> contestedWishes = rank.postRaces.contested(rank.postWishes);
     for (int send = 0; send < rank.sendVertices.size(); send++) {
       int vertex = rank.sendVertices.get(send);
@@ -114,6 +115,7 @@ public final class GraphBuilder {
   /** A cancelled vertex gets the number of the next, and so does the place after the last. */
   private int[] addVertices(RankEvents rank) {
     int first = traits.size();
+    long digest = 0;
     var digestOfThread = new LongLongHashMap();
     int[] numbers = new int[rank.traits.size() + 1];
     for (int vertex = 0; vertex < numbers.length; vertex++) {
@@ -121,21 +123,29 @@ public final class GraphBuilder {
       if (vertex < rank.traits.size() && !rank.cancelledVertices.get(vertex)) {
         int start = traits.size() == first ? EventGraph.NO_PROGRAM_EDGE : 0;
         traits.add((byte) (rank.traits.get(vertex) | start));
-        eventsDigest = Hash.of(eventsDigest ^ rank.signatures.get(vertex));
-        long thread = rank.threads.get(vertex);
-        digestOfThread.put(
-            thread, Hash.of(digestOfThread.get(thread) ^ rank.signatures.get(vertex)));
+        digest = Hash.of(digest ^ rank.signatures.get(vertex));
+        if (!rank.threads.isEmpty()) {
+          long thread = rank.threads.get(vertex);
+          digestOfThread.put(
+              thread, Hash.of(digestOfThread.get(thread) ^ rank.signatures.get(vertex)));
+        }
       }
     }
+    eventsDigest = Hash.of(eventsDigest, digest);
     hasThreads |= digestOfThread.size() > 1;
     // A sum, since threads are numbered in the order in which they first called.
-    threadsDigest = Hash.of(threadsDigest, Arrays.stream(digestOfThread.values().toArray()).sum());
+    threadsDigest =
+        Hash.of(
+            threadsDigest,
+            digestOfThread.isEmpty()
+                ? digest
+                : Arrays.stream(digestOfThread.values().toArray()).sum());
     rankStarts.add(traits.size());
     return numbers;
   }
 
   private RunGraph finish(ProfileTotals profile) {
-    MessageMatcher.Matching matching = matcher.match();
+    MessageMatcher.Matching matching = matcher.match(traits.size());
     sendOfPost = matching.sendOfPost();
     boolean wasCut = gaps.keySet().stream().anyMatch(reason -> !reason.differencesAreReal());
     if (matching.unmatchedReceives() > 0 && !wasCut) {
@@ -146,7 +156,7 @@ public final class GraphBuilder {
       note(Gap.of(Gap.Reason.UNRESOLVED_WILDCARD));
     }
     EventGraph graph =
-        EventGraph.of(rankStarts.toArray(), traits.toArray(), matching.links(), new long[0]);
+        EventGraph.ofReceives(rankStarts.toArray(), traits.toArray(), matching.sendOfVertex());
     long structure = graph.digest();
     long events = Hash.of(eventsDigest, structure, matching.digest());
     var execution =

@@ -20,6 +20,11 @@ public final class Hash {
     return of(of(first, second), third);
   }
 
+  /** At half the cost, for a first value that is a hash already. */
+  public static long extend(long hash, long value) {
+    return of(hash + value * 0xD6E8FEB86659FD93L);
+  }
+
   public static long of(String text) {
     long hash = text.length();
     for (int i = 0; i < text.length(); i++) {

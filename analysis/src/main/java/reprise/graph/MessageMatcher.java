@@ -3,27 +3,36 @@ package reprise.graph;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
+import java.util.Arrays;
 
 /** Pairs the n-th send on each channel with the n-th receive posted on it. */
 final class MessageMatcher {
   private static final int NONE = -1;
 
   /**
-   * The outcome.
+   * The outcome. Sends are vertices, and -1 is none.
    *
-   * @param links (receive vertex, send vertex) pairs, packed
-   * @param sendOfPost the vertex that each post met, or -1
    * @param digest equal when the same posts met the same sends, in whatever order
    */
   record Matching(
-      long[] links, int[] sendOfPost, long digest, int unmatchedSends, int unmatchedReceives) {}
+      int[] sendOfVertex,
+      int[] sendOfPost,
+      long digest,
+      int unmatchedSends,
+      int unmatchedReceives) {}
 
   private final LongArrayList sendChannels = new LongArrayList();
   private final IntArrayList sendVertices = new IntArrayList();
   private final LongArrayList postChannels = new LongArrayList();
   private final LongArrayList postIdentities = new LongArrayList();
   private final IntArrayList postVertices = new IntArrayList();
+
+  /** A wish names its rank, so a small table serves one rank after another. */
   private final LongIntHashMap postsByWish = new LongIntHashMap();
+
+  void startRank() {
+    postsByWish.clear();
+  }
 
   void send(long channel, int vertex) {
     sendChannels.add(channel);
@@ -32,46 +41,49 @@ final class MessageMatcher {
 
   /** Takes posts in posting order. One that never completed has a vertex of -1. */
   void post(long wish, boolean isOrdered, long channel, int vertex) {
-    postIdentities.add(Hash.of(wish, isOrdered ? postsByWish.addTo(wish, 1) : 0));
+    postIdentities.add(Hash.extend(wish, isOrdered ? postsByWish.addTo(wish, 1) : 0));
     postChannels.add(channel);
     postVertices.add(vertex);
   }
 
-  Matching match() {
+  Matching match(int vertices) {
     int sends = sendChannels.size();
     var oldestWaiting = new LongIntHashMap();
     int[] nextOnChannel = new int[sends];
     for (int send = sends - 1; send >= 0; send--) {
-      nextOnChannel[send] = oldestWaiting.getOrDefault(sendChannels.get(send), NONE);
-      oldestWaiting.put(sendChannels.get(send), send);
+      // One more than the send, since 0 is what the table gives for none.
+      nextOnChannel[send] = oldestWaiting.put(sendChannels.get(send), send + 1) - 1;
     }
 
-    var links = new LongArrayList(sends);
-    int[] earlierOnChannel = new int[sends];
+    int[] sendOfVertex = new int[vertices];
     int[] sendOfPost = new int[postChannels.size()];
+    Arrays.fill(sendOfVertex, NONE);
+    Arrays.fill(sendOfPost, NONE);
+    int[] earlierOnChannel = new int[sends];
     long digest = 0;
     int unmatchedSends = sends;
     int unmatchedReceives = 0;
-    for (int post = 0; post < postChannels.size(); post++) {
+    for (int post = 0; post < sendOfPost.length; post++) {
       long channel = postChannels.get(post);
       int vertex = postVertices.get(post);
-      int send = oldestWaiting.getOrDefault(channel, NONE);
-      sendOfPost[post] = send == NONE ? NONE : sendVertices.get(send);
+      int slot = oldestWaiting.indexOf(channel);
+      int send = slot < 0 ? NONE : oldestWaiting.indexGet(slot) - 1;
       if (send == NONE) {
         unmatchedReceives += vertex == NONE ? 0 : 1;
         continue;
       }
       int next = nextOnChannel[send];
-      oldestWaiting.put(channel, next);
+      oldestWaiting.indexReplace(slot, next + 1);
       if (next != NONE) {
         earlierOnChannel[next] = earlierOnChannel[send] + 1;
       }
       unmatchedSends--;
-      digest += Hash.of(postIdentities.get(post), channel, earlierOnChannel[send]);
+      digest += Hash.extend(postIdentities.get(post), channel + earlierOnChannel[send]);
+      sendOfPost[post] = sendVertices.get(send);
       if (vertex != NONE) {
-        links.add(Hash.pack(vertex, sendVertices.get(send)));
+        sendOfVertex[vertex] = sendOfPost[post];
       }
     }
-    return new Matching(links.toArray(), sendOfPost, digest, unmatchedSends, unmatchedReceives);
+    return new Matching(sendOfVertex, sendOfPost, digest, unmatchedSends, unmatchedReceives);
   }
 }

@@ -3,9 +3,7 @@ package reprise.graph;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
-import com.carrotsearch.hppc.ObjectIntIdentityHashMap;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToIntFunction;
@@ -65,9 +63,6 @@ final class RankDetails implements RankListener {
   final IntArrayList postSenders = new IntArrayList();
   private final IntArrayList postCommunicators = new IntArrayList();
 
-  /** The posts of matched probes, which know their message at once. */
-  final BitSet probingPosts = new BitSet();
-
   final List<Choice> choices = new ArrayList<>();
   final List<Ask> asks = new ArrayList<>();
 
@@ -78,7 +73,7 @@ final class RankDetails implements RankListener {
 
   private final Communicators known;
   private final ToIntFunction<CallSite> resolver;
-  private final ObjectIntIdentityHashMap<CallSite> pathOfSite = new ObjectIntIdentityHashMap<>();
+  private final IntArrayList pathOfSite = new IntArrayList();
   private final LongIntHashMap collectivesSoFar = new LongIntHashMap();
   private Operation previous = Operation.INIT;
   private int path;
@@ -95,7 +90,10 @@ final class RankDetails implements RankListener {
   public void operation(Cursor at) {
     events.operation(at);
     hasThreads = at.hasThreads();
-    path = at.startsCall() || hasThreads ? pathOf(at.site()) : path;
+    if (at.siteNumber() == pathOfSite.size()) {
+      pathOfSite.add(resolver.applyAsInt(at.site()));
+    }
+    path = pathOfSite.get(at.siteNumber());
     boolean isAnswer = previous == Operation.ANSWERED && !at.startsCall();
     switch (at.operation()) {
       case CALL -> {}
@@ -119,23 +117,12 @@ final class RankDetails implements RankListener {
             : events.isAtProfilersCall() ? Operation.CALL : at.operation();
   }
 
-  private int pathOf(CallSite site) {
-    int found = pathOfSite.getOrDefault(site, -1);
-    if (found < 0) {
-      found = resolver.applyAsInt(site);
-      pathOfSite.put(site, found);
-    }
-    return found;
-  }
-
   private void post(Cursor at, boolean isAnswer) {
     int post = postPaths.size();
     postPaths.add(path);
     postSenders.add(-1);
     postCommunicators.add(at.communicator());
-    if (at.site().function().endsWith("probe")) {
-      probingPosts.set(post);
-    }
+
     if (at.peer() == Cursor.WILDCARD && !events.isAtProfilersCall()) {
       choices.add(
           new Choice(

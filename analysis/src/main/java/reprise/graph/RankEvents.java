@@ -5,7 +5,6 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import reprise.profile.ProfileTotals;
@@ -37,10 +36,12 @@ final class RankEvents implements RankListener {
 
   final ByteArrayList traits = new ByteArrayList();
 
+  /** Empty unless the rank has threads. */
+  final LongArrayList threads = new LongArrayList();
+
   /** For each vertex, a hash of the fields that verdicts compare. */
   final LongArrayList signatures = new LongArrayList();
 
-  final LongArrayList threads = new LongArrayList();
   final BitSet cancelledVertices = new BitSet();
   final IntArrayList sendVertices = new IntArrayList();
   final LongArrayList sendChannels = new LongArrayList();
@@ -67,7 +68,7 @@ final class RankEvents implements RankListener {
   private final int worldSize;
   private final Communicators communicators;
   private final IntArrayList postCommunicators = new IntArrayList();
-  private final IdentityHashMap<CallSite, SiteFacts> sites = new IdentityHashMap<>();
+  private final List<SiteFacts> sites = new ArrayList<>();
   private final Symbols symbols;
   private final ProfileTotals profile;
   private SiteFacts site = new SiteFacts(0, false, new RankUse.Totals());
@@ -92,7 +93,10 @@ final class RankEvents implements RankListener {
 
   @Override
   public void operation(Cursor at) {
-    site = at.startsCall() || at.hasThreads() ? factsOf(at.site()) : site;
+    if (at.siteNumber() == sites.size()) {
+      sites.add(factsOf(at.site()));
+    }
+    site = sites.get(at.siteNumber());
     site.use().add(at);
     initEnd = at.operation() == Operation.INIT ? at.end() : initEnd;
     finalizeStart = at.start();
@@ -121,7 +125,7 @@ final class RankEvents implements RankListener {
     sendRaces.add(at);
     sendChannels.add(channel);
     sendVertices.add(traits.size());
-    addVertex(VertexKind.SEND.ordinal(), at, Hash.of(channel, at.bytes()));
+    addVertex(VertexKind.SEND.ordinal(), at, channel + at.bytes());
   }
 
   private void post(Cursor at) {
@@ -147,7 +151,7 @@ final class RankEvents implements RankListener {
     long channel = incoming(at.communicator(), at.peer(), at.tag());
     postChannels.set(at.post(), channel);
     postVertices.set(at.post(), traits.size());
-    addVertex(VertexKind.RECEIVE.ordinal(), at, Hash.of(channel, at.bytes()));
+    addVertex(VertexKind.RECEIVE.ordinal(), at, channel + at.bytes());
   }
 
   private void collective(Cursor at) {
@@ -169,22 +173,18 @@ final class RankEvents implements RankListener {
       cancelledVertices.set(traits.size());
     }
     traits.add((byte) trait);
-    threads.add(at.thread());
-    signatures.add(Hash.of(site.functionHash(), envelope));
+    if (at.hasThreads()) {
+      threads.add(at.thread());
+    }
+    signatures.add(Hash.extend(site.functionHash(), envelope));
   }
 
   private SiteFacts factsOf(CallSite called) {
-    SiteFacts facts = sites.get(called);
-    if (facts == null) {
-      boolean isProfilersOwn = symbols.isProfilersOwn(called);
-      facts =
-          new SiteFacts(
-              Hash.of(called.function()),
-              isProfilersOwn,
-              isProfilersOwn ? new RankUse.Totals() : use.of(called.function()));
-      sites.put(called, facts);
-    }
-    return facts;
+    boolean isProfilersOwn = symbols.isProfilersOwn(called);
+    return new SiteFacts(
+        Hash.of(called.function()),
+        isProfilersOwn,
+        isProfilersOwn ? new RankUse.Totals() : use.of(called.function()));
   }
 
   boolean isAtProfilersCall() {
@@ -198,7 +198,7 @@ final class RankEvents implements RankListener {
 
   /** Messages on one channel cannot overtake each other. */
   private static long channel(Communicators.Known communicator, int source, int target, int tag) {
-    return Hash.of(communicator.identity(), Hash.pack(source, target), tag);
+    return Hash.extend(Hash.extend(communicator.identity(), Hash.pack(source, target)), tag);
   }
 
   @Override

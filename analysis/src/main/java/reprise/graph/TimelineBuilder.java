@@ -79,7 +79,8 @@ final class TimelineBuilder {
     int own = choice.isProbe() ? -1 : rank.events.postVertices.get(choice.post());
     int completion = own < 0 ? -1 : numbers[own];
     int position = numbers[choice.position()];
-    boolean knowsAtOnce = choice.isProbe() || rank.probingPosts.get(choice.post());
+    // A matched probe is a post that knows its message at once.
+    boolean knowsAtOnce = choice.isProbe() || paths.get(choice.path()).function().endsWith("probe");
     wildcards.add(
         new Timeline.Wildcard(
             rank.events.rank,

@@ -28,6 +28,23 @@ public final class ByteReader {
   }
 
   public long unsigned() throws DamagedFileException {
+    // Nearly all numbers take one byte or two.
+    if (position + 1 < bytes.length) {
+      int first = bytes[position];
+      int second = bytes[position + 1];
+      if (first >= 0) {
+        position++;
+        return first;
+      }
+      if (second >= 0) {
+        position += 2;
+        return (first & 0x7F) | second << 7;
+      }
+    }
+    return longNumber();
+  }
+
+  private long longNumber() throws DamagedFileException {
     long value = 0;
     for (int shift = 0; shift < Long.SIZE; shift += 7) {
       int next = nextByte();

@@ -14,8 +14,12 @@ public final class Folders {
 
   /** The names in a folder, sorted; none if the folder is missing. */
   public static List<String> names(Path folder) throws IOException {
+    return unsortedNames(folder).stream().sorted().toList();
+  }
+
+  public static List<String> unsortedNames(Path folder) throws IOException {
     try (Stream<Path> entries = Files.list(folder)) {
-      return entries.map(entry -> String.valueOf(entry.getFileName())).sorted().toList();
+      return entries.map(entry -> String.valueOf(entry.getFileName())).toList();
     } catch (NoSuchFileException e) {
       return List.of();
     }

@@ -1,5 +1,7 @@
 package reprise.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -12,8 +14,10 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** Records as JSON, with snake_case fields and lower-case enum values. */
 public final class Json {
@@ -33,6 +37,21 @@ public final class Json {
       return MAPPER.writeValueAsString(value) + "\n";
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException(e);
+    }
+  }
+
+  /**
+   * Whether a file is there and not cut off, without reading it: only its last brace is not
+   * indented.
+   */
+  public static boolean isComplete(Path file) throws IOException {
+    byte[] end = "\n}\n".getBytes(UTF_8);
+    if (!Files.isRegularFile(file) || Files.size(file) < end.length) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      in.skipNBytes(Files.size(file) - end.length);
+      return Arrays.equals(in.readNBytes(end.length), end);
     }
   }
 

@@ -9,6 +9,9 @@ public interface Cursor {
 
   CallSite site();
 
+  /** Counts the rank's sites from 0, in the order of their first operations. */
+  int siteNumber();
+
   /** False for a call's second and later operations. */
   boolean startsCall();
 

@@ -1,20 +1,19 @@
 package reprise.trace;
 
-import static java.util.Objects.requireNonNull;
-
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
-import org.jspecify.annotations.Nullable;
 import reprise.storage.DamagedFileException;
 
 /**
  * Merges a rank's streams by their numbers, and checks every reference so that listeners need not.
  */
 final class RankReader implements Cursor {
+  private static final int RECENT = 64;
+
   private final RankListener listener;
 
   // The numbers of the records that defined each communicator, send and post, ascending.
@@ -25,18 +24,22 @@ final class RankReader implements Cursor {
   private final IntArrayList peersOfCommunicator;
   private final IntArrayList communicatorOfPost = new IntArrayList();
 
-  private @Nullable StreamDecoder stream;
+  private final List<StreamDecoder> streams;
+  private StreamDecoder stream;
   private int communicator;
   private int post;
   private boolean hasThreads;
+  private int sites;
 
-  RankReader(int worldSize, RankListener listener) {
+  RankReader(int worldSize, List<StreamDecoder> streams, RankListener listener) {
+    this.streams = streams;
+    stream = streams.get(0);
     this.listener = listener;
     peersOfCommunicator = IntArrayList.from(worldSize, 1);
   }
 
   /** Returns false if it stopped at a number that no stream has. */
-  boolean merge(List<StreamDecoder> streams) throws DamagedFileException {
+  boolean merge() throws DamagedFileException {
     var waiting = new PriorityQueue<StreamDecoder>(Comparator.comparingLong(next -> next.number));
     for (StreamDecoder each : streams) {
       if (each.advance()) {
@@ -89,8 +92,12 @@ final class RankReader implements Cursor {
   }
 
   private void deliverOperation(StreamDecoder at) throws DamagedFileException {
+    if (at.state.number < 0) {
+      at.state.number = sites++;
+    }
     if (at.operation.hasEnvelope()) {
-      communicator = find(communicatorRecords, at.state.communicator, at);
+      communicator =
+          at.state.communicator == 0 ? 0 : find(communicatorRecords, at.state.communicator, at);
       boolean namesPeer = at.operation == Operation.SEND || at.operation == Operation.RECEIVED;
       at.in.inRange(at.peer, namesPeer ? 0 : WILDCARD, peersOfCommunicator.get(communicator));
     }
@@ -106,44 +113,45 @@ final class RankReader implements Cursor {
     listener.operation(this);
   }
 
-  /** Most references are to recent records, so the search widens from the end. */
+  /** Most references are to recent records, so the search starts at the end. */
   private static int find(LongArrayList records, long number, StreamDecoder at)
       throws DamagedFileException {
-    int from = records.size();
-    for (int step = 1;
-        from > 0 && (from == records.size() || records.get(from) > number);
-        step *= 2) {
-      from = Math.max(0, from - step);
+    int recent = Math.max(0, records.size() - RECENT);
+    for (int index = records.size() - 1; index >= recent; index--) {
+      if (records.buffer[index] == number) {
+        return index;
+      }
     }
-    int index = Arrays.binarySearch(records.buffer, from, records.size(), number);
+    int index = Arrays.binarySearch(records.buffer, 0, recent, number);
     if (index < 0) {
       throw at.in.damaged("a record refers to one that is not there");
     }
     return index;
   }
 
-  private StreamDecoder at() {
-    return requireNonNull(stream);
-  }
-
   @Override
   public Operation operation() {
-    return at().operation;
+    return stream.operation;
   }
 
   @Override
   public CallSite site() {
-    return at().state.site;
+    return stream.state.site;
+  }
+
+  @Override
+  public int siteNumber() {
+    return stream.state.number;
   }
 
   @Override
   public boolean startsCall() {
-    return at().startsCall;
+    return stream.startsCall;
   }
 
   @Override
   public long thread() {
-    return at().thread;
+    return stream.thread;
   }
 
   @Override
@@ -153,12 +161,12 @@ final class RankReader implements Cursor {
 
   @Override
   public long start() {
-    return at().start;
+    return stream.start;
   }
 
   @Override
   public long end() {
-    return at().end;
+    return stream.end;
   }
 
   @Override
@@ -168,17 +176,17 @@ final class RankReader implements Cursor {
 
   @Override
   public int peer() {
-    return (int) at().peer;
+    return (int) stream.peer;
   }
 
   @Override
   public int tag() {
-    return at().state.tag;
+    return stream.state.tag;
   }
 
   @Override
   public long bytes() {
-    return at().state.bytes;
+    return stream.state.bytes;
   }
 
   @Override
@@ -188,6 +196,6 @@ final class RankReader implements Cursor {
 
   @Override
   public long key() {
-    return at().key;
+    return stream.key;
   }
 }

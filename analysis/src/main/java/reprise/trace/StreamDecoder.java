@@ -30,6 +30,10 @@ final class StreamDecoder {
   /** A site with the fields of its latest operation, which the next one may leave out. */
   static final class SiteState {
     final CallSite site;
+
+    /** Given by the reader of the rank when it first meets the site. */
+    int number = -1;
+
     long communicator;
     int tag;
     long bytes;

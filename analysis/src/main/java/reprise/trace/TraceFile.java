@@ -56,7 +56,7 @@ public final class TraceFile implements Closeable {
     }
     Optional<Gap.Reason> cut =
         streamsOf(rank).stream().flatMap(section -> section.cut().stream()).findAny();
-    boolean isWhole = new RankReader(ranks(), listener).merge(streams);
+    boolean isWhole = new RankReader(ranks(), streams, listener).merge();
     if (cut.isPresent()) {
       listener.gap(Gap.of(cut.get()));
     } else if (!isWhole) {

@@ -20,7 +20,7 @@ import reprise.toolchain.Toolchains;
 final class Launching {
   @FunctionalInterface
   private interface Dispatch {
-    void submit(Intent intent) throws IOException;
+    Optional<Inventory> submit(Intent intent) throws IOException;
   }
 
   private final ResultsDirectory directory;
@@ -58,8 +58,10 @@ final class Launching {
     if (options.retryFailed) {
       Retry.setAsideCutRuns(directory, intent);
     }
+    Optional<Inventory> settled = Optional.empty();
     try {
-      dispatch.submit(options.retryFailed ? Retry.ofFailedRuns(directory, intent) : intent);
+      settled =
+          dispatch.submit(options.retryFailed ? Retry.ofFailedRuns(directory, intent) : intent);
     } catch (SchedulerException e) {
       if (e.kind() == SchedulerException.Kind.REFUSED) {
         throw e;
@@ -76,6 +78,9 @@ final class Launching {
                     : "repeat this command."));
         return ExitCode.INCOMPLETE;
       }
+    }
+    if (settled.isPresent()) {
+      return conclude(settled.get());
     }
     if (waits) {
       return watch();
@@ -97,7 +102,10 @@ final class Launching {
   }
 
   int watch() throws IOException {
-    Inventory inventory = new Supervisor(directory, dispatcher, observer).supervise();
+    return conclude(new Supervisor(directory, dispatcher, observer).supervise());
+  }
+
+  private int conclude(Inventory inventory) throws IOException {
     if (Interruption.hasHappened()) {
       return ExitCode.INCOMPLETE;
     }

@@ -3,8 +3,12 @@ package reprise.cli;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 import reprise.job.Tools;
@@ -20,28 +24,45 @@ import reprise.storage.FileErrors;
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,
     usageHelpWidth = 100,
-    footer = {"", "Example: reprise run --runs 20 -- mpirun -np 4 ./solver in.dat"},
-    subcommands = {
-      InitCommand.class,
-      RunCommand.class,
-      PlanCommand.class,
-      StatusCommand.class,
-      WatchCommand.class,
-      LogsCommand.class,
-      ResumeCommand.class,
-      CancelCommand.class,
-      CleanCommand.class,
-      ReproduceCommand.class,
-      ArchiveCommand.class,
-      CompareCommand.class,
-      ScheduleCommand.class,
-      AnalyzeCommand.class,
-      ExportCommand.class,
-      DoctorCommand.class,
-      TaskCommand.class
-    })
+    footer = {"", "Example: reprise run --runs 20 -- mpirun -np 4 ./solver in.dat"})
 public final class Main {
-  Main() {}
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          InitCommand.class,
+          RunCommand.class,
+          PlanCommand.class,
+          StatusCommand.class,
+          WatchCommand.class,
+          LogsCommand.class,
+          ResumeCommand.class,
+          CancelCommand.class,
+          CleanCommand.class,
+          ReproduceCommand.class,
+          ArchiveCommand.class,
+          CompareCommand.class,
+          ScheduleCommand.class,
+          AnalyzeCommand.class,
+          ExportCommand.class,
+          DoctorCommand.class,
+          TaskCommand.class);
+
+  private Main() {}
+
+  /**
+   * Reading a command's options takes time, so those that are not wanted get only a name and a
+   * summary.
+   */
+  static CommandLine commandLine(Predicate<String> isWanted) {
+    var root = new CommandLine(new Main());
+    for (Class<?> type : COMMANDS) {
+      Command command = type.getAnnotation(Command.class);
+      CommandSpec summary = CommandSpec.create();
+      summary.usageMessage().description(command.description()).hidden(command.hidden());
+      root.addSubcommand(
+          command.name(), new CommandLine(isWanted.test(command.name()) ? type : summary));
+    }
+    return root;
+  }
 
   @Option(
       names = "--verbose",
@@ -52,8 +73,11 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
+    // No option is a date or a database, and picocli would load the classes of both.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("picocli.disable.closures", "true");
     var commandLine =
-        new CommandLine(new Main())
+        commandLine(Arrays.asList(arguments)::contains)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setOut(Terminal.OUT)

@@ -27,7 +27,7 @@ public final class ShellHelp {
   /** Takes the folder to fill, which is laid out like /usr/share. */
   public static void main(String[] arguments) throws IOException {
     Path share = Path.of(arguments[0]);
-    var root = new CommandLine(new Main());
+    CommandLine root = Main.commandLine(name -> true);
     List<CommandSpec> commands =
         root.getSubcommands().values().stream()
             .map(CommandLine::getCommandSpec)

@@ -181,4 +181,28 @@ class ReuseIT extends WorkspaceTest {
 
     assertThat(directory.launches()).hasSize(2);
   }
+
+  @Test
+  void aProgramThatIsChangedBetweenBriefRunsStopsTheCell() throws Exception {
+    // Run 5 rewrites the program in place, with a time from long ago.
+    workspace.write(
+        "quick", "#!/bin/sh\n[ $1 != 5 ] || { echo '#' >>\"$0\"; touch -d 2001-01-01 \"$0\"; }\n");
+    workspace.shell("chmod +x quick");
+    workspace.write("c.yaml", "experiments: [{command: './quick ${run}', tracing: off, runs: 50}]");
+
+    assertThat(workspace.reprise(1, "run", "c.yaml", "-o", "out").err())
+        .contains("has changed since the launch");
+    assertThat(workspace.json("out/results.json").at("/cells/0/runs").asInt()).isEqualTo(4);
+    assertThat(workspace.root.resolve("out/cells/quick-p1/attempts")).isEmptyDirectory();
+  }
+
+  @Test
+  void aBriefRunLeavesNoDaemon() throws Exception {
+    workspace.write(
+        "c.yaml", "experiments: [{command: [setsid, -f, sleep, '600'], tracing: off, runs: 5}]");
+
+    workspace.reprise(0, "run", "c.yaml");
+
+    assertThat(workspace.processes()).isEmpty();
+  }
 }

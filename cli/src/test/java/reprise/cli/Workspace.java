@@ -38,7 +38,7 @@ final class Workspace implements AutoCloseable {
 
   record Started(Process process, Path out, Path err) {
     String errSoFar() throws IOException {
-      return Files.readString(err);
+      return Files.readString(err).replaceAll("Picked up JAVA_TOOL_OPTIONS.*\n", "");
     }
 
     Outcome finish() throws Exception {
@@ -60,6 +60,8 @@ final class Workspace implements AutoCloseable {
   Workspace(Path folder) throws IOException {
     root = folder.toRealPath();
     environment.keySet().removeIf(name -> name.matches("(SLURM|SBATCH|LSF|LSB)_.*"));
+    // Most of the tests' time is the start of JVMs that have little to do.
+    environment.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
     environment.putAll(
         Map.of(
             "STEER", Files.createDirectories(root.resolve("steer")).toString(),
@@ -106,14 +108,19 @@ final class Workspace implements AutoCloseable {
   }
 
   List<String> command(String... arguments) {
+    return command("-XX:SharedArchiveFile=" + LoadedClasses.ARCHIVE, List.of(arguments));
+  }
+
+  List<String> command(String option, List<String> arguments) {
     return Stream.concat(
             Stream.of(
                 Path.of(System.getProperty("java.home"), "bin/java").toString(),
-                "-XX:TieredStopAtLevel=1",
+                option,
+                "-Xlog:disable",
                 "-XX:+UseSerialGC",
                 "-jar",
                 jar.toString()),
-            Arrays.stream(arguments))
+            arguments.stream())
         .toList();
   }
 

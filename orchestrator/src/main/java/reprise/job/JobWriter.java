@@ -34,9 +34,6 @@ import reprise.toolchain.Toolchains;
 public final class JobWriter {
   private static final int USUAL_ANALYSIS_CPUS = 4;
 
-  /** Left alone, the JVM fills gigabytes with garbage before it collects any. */
-  private static final long MOST_YOUNG_BYTES = 320 << 20;
-
   /** What the runs of one job must have in common. Local jobs ask for no resources. */
   private record Need(
       List<String> modules,
@@ -198,13 +195,14 @@ public final class JobWriter {
               : "java");
     }
     // The JVM needs some memory besides its heap.
-    call.addAll(
-        List.of(
-            "-XX:+UseParallelGC",
-            "-XX:-UsePerfData",
-            "-XX:MaxNewSize="
-                + (memory > 0 ? Math.min(MOST_YOUNG_BYTES, memory / 4) : MOST_YOUNG_BYTES),
-            memory > 0 ? "-Xmx" + (memory >> 10) * 3 / 4 + "k" : "-XX:MaxRAMPercentage=60"));
+    call.add("@" + tools.folder() + "/" + Tools.JVM_OPTIONS);
+    if (memory > 0) {
+      call.addAll(
+          List.of(
+              "-Xmx" + (memory >> 10) * 3 / 4 + "k",
+              "-XX:MaxNewSize=" + Math.min(memory >> 12, 320 << 10) + "k"));
+    }
+
     if (cpus > 0) {
       call.add("-XX:ActiveProcessorCount=" + cpus);
     }

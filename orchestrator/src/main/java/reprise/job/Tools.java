@@ -19,9 +19,11 @@ public final class Tools {
 
   static final String JAR = "reprise.jar";
   static final String RUNNER = "runner";
+  static final String JVM_OPTIONS = "analysis.options";
   private static final List<String> SCRIPTS =
       List.of(
           RUNNER,
+          JVM_OPTIONS,
           "attempt.bash",
           "outcome.bash",
           "collect.bash",

@@ -64,17 +64,17 @@ public final class Dispatcher {
         .write(firstRuns, intent.cells().size() + 1);
   }
 
-  /** Makes the intent the directory's latest. */
-  public void start(Intent intent) throws IOException {
-    dispatch(intent, true);
+  /** Makes the intent the directory's latest. Returns what there is, if nothing was left to do. */
+  public Optional<Inventory> start(Intent intent) throws IOException {
+    return dispatch(intent, true);
   }
 
   /** Goes on with a launched intent, unless somebody has launched another meanwhile. */
-  public void resume(Intent intent) throws IOException {
-    dispatch(intent, false);
+  public Optional<Inventory> resume(Intent intent) throws IOException {
+    return dispatch(intent, false);
   }
 
-  private void dispatch(Intent intent, boolean supersedes) throws IOException {
+  private Optional<Inventory> dispatch(Intent intent, boolean supersedes) throws IOException {
     Site site = intent.site();
     var scheduler =
         new PatientScheduler(
@@ -89,10 +89,10 @@ public final class Dispatcher {
         Optional<LaunchFolder> latest = settledLatestLaunch(directory);
         if (!supersedes && !latest.orElseThrow().intent().hasGoalOf(intent)) {
           observer.notice("A changed campaign was launched meanwhile, and takes over.");
-          return;
+          return Optional.empty();
         }
         if (attempt.launchAfter(latest)) {
-          return;
+          return attempt.settled;
         }
       } catch (SchedulerException e) {
         if (e.kind() != SchedulerException.Kind.FULL) {
@@ -144,6 +144,7 @@ public final class Dispatcher {
     private final PatientScheduler scheduler;
     private final int maxJobs;
     private int refusedElements;
+    private Optional<Inventory> settled = Optional.empty();
 
     Attempt(Intent intent, PatientScheduler scheduler, int maxJobs) {
       this.intent = intent;
@@ -183,6 +184,7 @@ public final class Dispatcher {
                 .anyMatch(
                     element -> element.job().analyses() && element.launch().number() == number - 1);
         if (analysisIsComing || inventory.isSettled()) {
+          settled = alive.isEmpty() ? Optional.of(inventory) : Optional.empty();
           directory.show(intent);
           observer.notice(
               analysisIsComing

@@ -21,6 +21,7 @@ import reprise.store.ResultsDirectory;
 /** Waits for a campaign's jobs, and resubmits what they lost. It keeps nothing that matters. */
 public final class Supervisor {
   private static final int MOST_FRUITLESS_LAUNCHES = 3;
+  private static final Duration BETWEEN_COUNTS = Duration.ofMillis(900);
 
   private final ResultsDirectory directory;
   private final Dispatcher dispatcher;
@@ -30,6 +31,8 @@ public final class Supervisor {
   private int fruitless;
   private @Nullable Inventory lastInventory;
   private String lastSeen = "";
+  private String counted = "";
+  private long nextCount = System.nanoTime();
 
   public Supervisor(ResultsDirectory directory, Dispatcher dispatcher, Observer observer) {
     this.directory = directory;
@@ -83,7 +86,15 @@ public final class Supervisor {
     return changed ? Poller.Finding.CHANGED : Poller.Finding.UNCHANGED;
   }
 
+  /** Counting takes processor time from local runs, so it is done only now and then. */
   private String showProgress(Intent intent, JobSurvey survey) throws IOException {
+    boolean onlyAnalysisIsLeft =
+        !survey.alive().isEmpty()
+            && survey.alive().stream().allMatch(element -> element.job().analyses());
+    if (System.nanoTime() - nextCount < 0 && !onlyAnalysisIsLeft) {
+      return counted;
+    }
+    nextCount = System.nanoTime() + BETWEEN_COUNTS.toNanos();
     long total = 0;
     long pending = 0;
     for (PlannedCell cell : intent.cells()) {
@@ -94,11 +105,11 @@ public final class Supervisor {
       fewestPending = pending;
     }
     observer.progress("trace", total - pending, total);
-    if (!survey.alive().isEmpty()
-        && survey.alive().stream().allMatch(element -> element.job().analyses())) {
+    if (onlyAnalysisIsLeft) {
       observer.progress("graph, kernel, plot", 0, 0);
     }
-    return String.valueOf(pending);
+    counted = String.valueOf(pending);
+    return counted;
   }
 
   private Poller.Finding afterLaunch(LaunchFolder latest, JobSurvey survey) throws IOException {

@@ -53,7 +53,7 @@ public record CellFolder(Path path) {
   /** Of the runs from 1 to {@code planned}. */
   BitSet finishedRuns(int planned) throws IOException {
     var finished = new BitSet();
-    Folders.names(path).stream()
+    Folders.unsortedNames(path).stream()
         .map(RUN::matcher)
         .filter(Matcher::matches)
         .mapToInt(name -> Integer.parseInt(name.group(1)))

@@ -1,20 +1,24 @@
 package reprise.store;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import reprise.comparison.Comparison;
 import reprise.comparison.DistanceFile;
 import reprise.comparison.Views;
+import reprise.graph.Hash;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
 import reprise.results.Measurements;
 import reprise.storage.DamagedFileException;
 import reprise.storage.Fingerprint;
 import reprise.storage.Json;
+import reprise.storage.Parallel;
 
 /**
  * A cell's runs with their records. A damaged run is not counted as finished.
@@ -34,15 +38,22 @@ public record CellInventory(
     CellProgress progress = CellProgress.read(directory, intent, cell);
     List<Run> runs = new ArrayList<>();
     List<Damage> damage = new ArrayList<>();
-    for (int number : progress.finished().stream().toArray()) {
-      try {
-        runs.add(readRun(progress.folder(), number));
-      } catch (DamagedFileException e) {
-        damage.add(
-            new Damage(number, progress.folder().run(number), String.valueOf(e.getMessage())));
-        progress.finished().clear(number);
-      }
-    }
+    List<Damage> ofFinished = Collections.synchronizedList(new ArrayList<>());
+    Parallel.map(
+            progress.finished().stream().boxed().toList(),
+            number -> {
+              try {
+                return Optional.of(readRun(progress.folder(), number));
+              } catch (DamagedFileException e) {
+                ofFinished.add(
+                    new Damage(
+                        number, progress.folder().run(number), String.valueOf(e.getMessage())));
+                return Optional.<Run>empty();
+              }
+            })
+        .forEach(run -> run.ifPresent(runs::add));
+    ofFinished.stream().sorted(Comparator.comparingInt(Damage::run)).forEach(damage::add);
+    damage.forEach(run -> progress.finished().clear(run.run()));
     for (CellFolder.FailedAttempt attempt : List.copyOf(progress.attempts())) {
       try {
         attempt.record();
@@ -58,16 +69,10 @@ public record CellInventory(
             Json.text(intent.comparisonOf(cell)),
             Json.text(cell.recipe().observation().metrics()),
             cell.recipe().observation().outputs(),
-            Fingerprint.ofAll(
-                runs.stream()
-                    .map(
-                        run ->
-                            run.number()
-                                + " "
-                                + run.record().startedMicros()
-                                + " "
-                                + run.graphBytes())
-                    .toList()));
+            runs.stream()
+                .mapToLong(
+                    run -> Hash.of(run.number(), run.record().startedMicros(), run.graphBytes()))
+                .sum());
     return new CellInventory(progress, runs, damage, progress.folder().comparisons().resolve(key));
   }
 
@@ -76,6 +81,9 @@ public record CellInventory(
     Path folder = cell.run(number);
     RunRecord record = RunRecord.read(folder);
     Path trace = folder.resolve(CellFolder.TRACE);
+    if (record.traceBytes() == 0) {
+      return new Run(number, record, 0);
+    }
     long size = trace.toFile().length();
     if (size != record.traceBytes()) {
       throw new DamagedFileException(
@@ -91,9 +99,9 @@ public record CellInventory(
   public boolean isCompared() throws IOException {
     try {
       return DistanceFile.isComplete(comparison.resolve(DistanceFile.NAME))
-          && Files.exists(comparison.resolve(Views.FILE))
-          && Comparison.read(comparison).runs() == runs.size()
-          && Measurements.read(comparison).runs().size() == runs.size();
+          && Json.isComplete(comparison.resolve(Views.FILE))
+          && Json.isComplete(comparison.resolve(Measurements.FILE))
+          && Comparison.read(comparison).runs() == runs.size();
     } catch (DamagedFileException | NoSuchFileException e) {
       return false;
     }

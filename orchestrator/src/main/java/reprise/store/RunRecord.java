@@ -31,18 +31,26 @@ public record RunRecord(
 
   static RunRecord read(Path attempt) throws IOException {
     Path file = attempt.resolve("run.txt");
-    Map<String, String> fields = new HashMap<>();
+    Map<String, String> fields = new HashMap<>(32);
     try {
-      for (String line : TextFiles.read(file).lines().toList()) {
-        int equals = line.indexOf('=');
-        fields.put(line.substring(0, Math.max(0, equals)), line.substring(equals + 1));
+      String content = TextFiles.read(file);
+      // A line without its end is cut off.
+      for (int start = 0, end = content.indexOf('\n');
+          end >= 0;
+          start = end + 1, end = content.indexOf('\n', start)) {
+        int equals = content.indexOf('=', start);
+        if (equals >= 0 && equals < end) {
+          fields.put(content.substring(start, equals), content.substring(equals + 1, end));
+        }
       }
       Function<String, String> text =
           name -> Optional.ofNullable(fields.get(name)).orElseThrow(IllegalArgumentException::new);
+      // 100,000 runs have a handful of hosts.
+      Function<String, String> shared = text.andThen(String::intern);
       ToLongFunction<String> number = name -> Long.parseLong(text.apply(name));
       FormatVersion.require(file, (int) number.applyAsLong("format"), FORMAT);
       return new RunRecord(
-          text.apply("outcome"),
+          shared.apply("outcome"),
           (int) number.applyAsLong("exit_code"),
           number.applyAsLong("seed"),
           number.applyAsLong("started_us"),
@@ -51,10 +59,10 @@ public record RunRecord(
           number.applyAsLong("trace_bytes"),
           number.applyAsLong("ranks_out_of_room") > 0,
           (int) number.applyAsLong("launch"),
-          text.apply("host"),
-          text.apply("cpu"),
-          text.apply("launcher"),
-          text.apply("linkage"));
+          shared.apply("host"),
+          shared.apply("cpu"),
+          shared.apply("launcher"),
+          shared.apply("linkage"));
     } catch (NoSuchFileException | IllegalArgumentException e) {
       throw new DamagedFileException(file, "it is missing or incomplete");
     }

@@ -8,7 +8,7 @@ judge_outcome() {
   local closed=("$attempt"/traces/rank-*-of-"$processes".*.{closed,cut})
   if ((exit_code == 124 || exit_code == 137)) && ((0 < timeout_ms && timeout_ms * 1000 <= elapsed_us)); then
     outcome=timeout
-  elif [[ ! -e $attempt/rank-started ]]; then
+  elif ! starts_directly && [[ ! -e $attempt/rank-started ]]; then
     outcome=unstarted
   elif ((exit_code != 0)); then
     outcome="exit"
@@ -29,11 +29,11 @@ judge_outcome() {
   fi
 }
 
+memory_noted_at=-1
+
 note_memory_kills() {
-  local counters
-  counters=$(</proc/vmstat)
-  counters=${counters##*oom_kill }
-  memory_kills=${counters%%$'\n'*}
+  [[ $(</proc/vmstat) =~ oom_kill\ ([0-9]+) ]]
+  memory_kills=${BASH_REMATCH[1]-} memory_noted_at=$SECONDS
 }
 
 has_no_room() {
@@ -54,7 +54,7 @@ stop_if_trace_met_full_disk() {
 ran_out_of_memory() {
   local before=$memory_kills
   note_memory_kills
-  [[ $outcome == exit && $memory_kills =~ ^[0-9]+$ && $memory_kills != "$before" ]] ||
+  [[ $outcome == exit && $memory_kills != "$before" ]] ||
     grep -qE 'slurmstepd.*oom.kill' "$attempt/stderr.log"
 }
 

@@ -45,7 +45,7 @@ publish_attempt() {
     mkdir -p -- "$cell_folder/failed" || return
     scaffolding+=("$attempt"/traces/addresses*)
   fi
-  rm -rf -- "${scaffolding[@]}" && print_record >"$attempt/run.txt" || return
+  { starts_directly || rm -rf -- "${scaffolding[@]}"; } && print_record >"$attempt/run.txt" || return
   if mv -T -- "$attempt" "$target" 2>/dev/null; then
     attempt=
     say "$cell_id $run_name $outcome"

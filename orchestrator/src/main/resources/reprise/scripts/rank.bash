@@ -3,9 +3,9 @@
 
 rank=${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${PMIX_RANK:-${JSM_NAMESPACE_RANK:-${SLURM_PROCID:-0}}}}}
 # LIKWID has to be told on which processors to count.
-processors=$(</proc/self/status)
-processors=${processors##*Cpus_allowed_list:[[:space:]]}
-processors=${processors%%$'\n'*}
+if [[ -d $tools && $(</proc/self/status) =~ Cpus_allowed_list:[[:space:]]([0-9,-]+) ]]; then
+  processors=${BASH_REMATCH[1]}
+fi
 describe_rank
 set -- "${tool[@]}" "$@"
 [[ -n $tracer ]] || exec "$@"

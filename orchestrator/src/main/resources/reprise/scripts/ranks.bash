@@ -53,15 +53,29 @@ print_user_script() {
   printf 'export REPRISE_LAUNCH\nset -e\n%s\n' "$script"
 }
 
+starts_directly() {
+  [[ -z $script$tracer$tool_words${launcher[*]}${container[*]} ]]
+}
+
+write_private_scripts() {
+  print_rank_script >"$attempt/rank.sh" || return
+  [[ -n $script ]] || return 0
+  print_user_script >"$attempt/script.sh" && print_launch_script >"$attempt/launch.sh" &&
+    chmod +x "$attempt/launch.sh"
+}
+
+users_umask=$(umask)
+
 # Sets start to the command of an attempt. The scripts hold values of ${env.NAME}, maybe secret.
 write_start_scripts() {
+  local status
+  start=("${run_command[@]}")
+  starts_directly && return
   start=("${launcher[@]}" "${container[@]}" bash -p "$attempt/rank.sh")
   [[ -z $script ]] || start=("$BASH" "$attempt/script.sh")
-  (
-    umask 077
-    print_rank_script >"$attempt/rank.sh" || exit
-    [[ -n $script ]] || exit 0
-    print_user_script >"$attempt/script.sh" && print_launch_script >"$attempt/launch.sh" &&
-      chmod +x "$attempt/launch.sh"
-  )
+  umask 077
+  write_private_scripts
+  status=$?
+  umask "$users_umask"
+  return "$status"
 }

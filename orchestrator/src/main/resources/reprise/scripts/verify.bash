@@ -8,8 +8,9 @@ block_cell() {
   return 1
 }
 
+# Only for $(...), where exec saves a process.
 stamp_of() {
-  stat -L -c '%i %s %y %z' -- "$@" 2>&1
+  LC_ALL=C exec stat -L -c '%i %s %.9Y %.9Z' -- "$@" 2>&1
 }
 
 verify_environment() {
@@ -20,9 +21,46 @@ verify_environment() {
     block_cell "the environment variable ${environment_names[*]}"
 }
 
+# Between brief runs, taking stamps would cost more than a run. So it is done once a second, and in
+# between the shell itself compares each file with its open inode and a copy of its time.
+watched=()
+watch_program() {
+  local file descriptor
+  stop_watching
+  ((elapsed_us < BRIEF_RUN_US)) && [[ -d $cell_folder/attempts ]] && starts_directly || return 0
+  for file in "${verified_files[@]}"; do
+    exec {descriptor}<"$file" || return 0
+    watched+=("$descriptor")
+    touch -r "$file" -- "$cell_folder/attempts/$job_token.$descriptor"
+  done 2>/dev/null
+  watched_at=$SECONDS
+}
+
+close_watched() {
+  local descriptor
+  for descriptor in "${watched[@]}"; do exec {descriptor}<&-; done
+}
+
+stop_watching() {
+  close_watched
+  ((${#watched[@]} == 0)) || rm -f -- "$cell_folder/attempts/$job_token".*
+  watched=() watched_at=-1
+}
+
+program_seems_untouched() {
+  local i file time
+  ((${#watched[@]} > 0 && SECONDS == watched_at)) || return
+  for i in "${!watched[@]}"; do
+    file=${verified_files[i]} time=$cell_folder/attempts/$job_token.${watched[i]}
+    [[ $file -ef /proc/$$/fd/${watched[i]} && ! $file -nt $time && ! $file -ot $time ]] || return
+  done
+}
+
 # Files are read again only when their stamps have changed.
 verify_program() {
   local i sums
+  program_seems_untouched && return
+  watch_program
   program_stamp=$(stamp_of "${verified_files[@]}" "${container[@]}")
   [[ -n ${verified[$program_stamp${verified_digests[*]}]-} ]] && return
   ((${#verified_files[@]} > 0)) || return 0
@@ -31,10 +69,6 @@ verify_program() {
     [[ $sums == *"${verified_digests[i]} "* ]] || block_cell "${verified_files[i]}" || return
   done
   verified[$program_stamp${verified_digests[*]}]=yes
-}
-
-program_stayed() {
-  [[ $(stamp_of "${verified_files[@]}" "${container[@]}") == "$program_stamp" ]] || verify_program
 }
 
 # An argument may name a file outside the run's folder. It is an input, unless it has a mark
