@@ -66,6 +66,11 @@
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/reprise.jar</outputFile>
+              <artifactSet>
+                <excludes>
+                  <exclude>jakarta.*:*</exclude>
+                </excludes>
+              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -75,6 +80,11 @@
                     <!-- Every results directory holds the jar, and figures need no CJK or print profile. -->
                     <exclude>%regex[org/apache/fontbox/cmap/(?!Identity)[^.]+]</exclude>
                     <exclude>org/apache/pdfbox/resources/icc/**</exclude>
+                    <!-- Nor is any XML validated. -->
+                    <exclude>com/ctc/wstx/shaded/**</exclude>
+                    <exclude>com/ctc/wstx/msv/**</exclude>
+                    <exclude>META-INF/maven/net.java.dev.msv/**</exclude>
+                    <exclude>META-INF/maven/com.sun.xml.bind.jaxb/**</exclude>
                   </excludes>
                 </filter>
               </filters>

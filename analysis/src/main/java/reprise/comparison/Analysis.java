@@ -23,9 +23,8 @@ public record Analysis(
       new Analysis(List.of(), null, List.of(), Selection.ALL, Selection.ALL);
 
   List<Kernel> kernelsOrDefault() {
-    return kernels.isEmpty()
-        ? List.of(Kernel.DEFAULT)
-        : kernels.stream().map(Kernel::parse).toList();
+    return (kernels.isEmpty() ? List.of(Kernel.DEFAULT) : kernels)
+        .stream().map(Kernel::parse).toList();
   }
 
   List<Flagging> flagsOrDefault() {

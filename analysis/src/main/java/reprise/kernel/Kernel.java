@@ -13,7 +13,7 @@ import reprise.storage.BadInputException;
 
 /** A graph kernel, given by the features that it counts in a slice. */
 public sealed interface Kernel {
-  Kernel DEFAULT = new WeisfeilerLehman(Label.POSITION, 1);
+  String DEFAULT = "wl-position-1";
   int MOST_ROUNDS = 50;
 
   String id();

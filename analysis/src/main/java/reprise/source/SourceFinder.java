@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +38,10 @@ public final class SourceFinder {
         .filter(earlier -> earlier.graph.ranks() == run.graph.ranks())
         .forEach(earlier -> compare(new Side(earlier), new Side(run)));
     boolean isNovel =
-        knownLanes.addAll(run.wildcardLanes.keys()) | knownLanes.addAll(run.pollLanes.keys());
+        knownLanes.addAll(
+            Stream.of(run.wildcardLanes, run.pollLanes)
+                .flatMap(lanes -> lanes.keys().stream())
+                .toList());
     boolean fits =
         panel.size() < LARGEST_PANEL && keptEvents + run.graph.vertices() <= EVENTS_TO_KEEP;
     if (panel.isEmpty() || (fits && (isNovel || panel.size() < usualPanel))) {

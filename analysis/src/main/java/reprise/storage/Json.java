@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
-import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
@@ -57,7 +57,7 @@ public final class Json {
 
   /** Reads a file whose top-level field {@code format} is at most {@code newestFormat}. */
   public static <T> T read(Path file, Class<T> type, int newestFormat) throws IOException {
-    return read(file, Files.readAllBytes(file), MAPPER.readerFor(type), newestFormat);
+    return read(file, Files.readAllBytes(file), MAPPER, type, newestFormat);
   }
 
   /** For content from elsewhere, in which no field or item may be missing or null. */
@@ -66,19 +66,18 @@ public final class Json {
     return read(
         file,
         content,
-        MAPPER
-            .copy()
-            .setDefaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
-            .readerFor(type),
+        MAPPER.copy().setDefaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL)),
+        type,
         newestFormat);
   }
 
-  private static <T> T read(Path file, byte[] content, ObjectReader reader, int newestFormat)
+  private static <T> T read(
+      Path file, byte[] content, ObjectMapper mapper, Class<T> type, int newestFormat)
       throws IOException {
     try {
       JsonNode tree = MAPPER.readTree(content);
       FormatVersion.require(file, tree.path("format").asInt(), newestFormat);
-      return reader.readValue(tree);
+      return mapper.treeToValue(tree, type);
     } catch (JsonProcessingException e) {
       throw new DamagedFileException(file, e.getOriginalMessage());
     }

@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
 import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import reprise.storage.BadInputException;
@@ -97,5 +101,28 @@ class GraphMlTest {
     assertThatThrownBy(() -> read(prolog, node("a", "init", "&e;", "0")))
         .isInstanceOf(BadInputException.class)
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Property(seed = "16", tries = 300)
+  void aDamagedFileIsNamedOrIsStillAGraph(@ForAll long seed) throws IOException {
+    Path damaged = Files.createTempFile("graph", ".graphml");
+    var random = new Random(seed);
+    TraceScript trace = new SimulatedRun(seed, 2, 12).trace;
+    GraphMlWriter.write(trace.timeline().details(), damaged);
+    assertThat(GraphMl.read(damaged).graph().logicalTimes())
+        .isEqualTo(trace.build().graph().logicalTimes());
+    byte[] content = Files.readAllBytes(damaged);
+    boolean isCut = random.nextBoolean();
+    content[random.nextInt(content.length)] = (byte) random.nextInt();
+    Files.write(damaged, isCut ? Arrays.copyOf(content, random.nextInt(content.length)) : content);
+    try {
+      // XML has no checksum, so a changed value is another graph. A cut must be noticed.
+      assertThat(GraphMl.readDetailed(damaged).graph().vertices()).isPositive();
+      assertThat(isCut).isFalse();
+    } catch (BadInputException e) {
+      assertThat(e).hasMessageContaining(damaged.toString());
+    } finally {
+      Files.delete(damaged);
+    }
   }
 }

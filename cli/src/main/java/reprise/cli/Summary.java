@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 import reprise.report.ClaimWords;
 import reprise.report.Findings;
 import reprise.report.Numbers;
@@ -14,6 +15,7 @@ import reprise.report.SourceWords;
 import reprise.results.CellResult;
 import reprise.results.Failure;
 import reprise.results.Results;
+import reprise.results.Verdict;
 import reprise.source.Source;
 import reprise.store.ResultsDirectory;
 import reprise.store.ShownReport;
@@ -44,7 +46,7 @@ final class Summary {
                 .toList();
     for (CellResult cell : cells) {
       Terminal.OUT.println(
-          cell.id() + ": " + Findings.word(cell.verdict()) + ", " + Findings.grounds(cell));
+          cell.id() + ": " + coloured(cell.verdict()) + ", " + Findings.grounds(cell));
       Stream.of(
               Findings.details(cell).stream(),
               sources(cell),
@@ -70,6 +72,17 @@ final class Summary {
       }
     }
     return ExitCode.of(results);
+  }
+
+  /** picocli uses colour only on a terminal, and not under NO_COLOR. */
+  private static String coloured(Verdict verdict) {
+    String style =
+        switch (verdict) {
+          case DETERMINISTIC -> "bold,blue";
+          case NONDETERMINISTIC -> "bold,yellow";
+          case UNKNOWN -> "bold";
+        };
+    return CommandLine.Help.Ansi.AUTO.string("@|" + style + " " + Findings.word(verdict) + "|@");
   }
 
   private static Stream<String> sources(CellResult cell) {

@@ -1,5 +1,7 @@
 package reprise.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -7,6 +9,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -24,6 +28,43 @@ class ArchitectureTest {
         .onlyDependOnClassesThat()
         .resideInAnyPackage("reprise.slurm", "reprise.lsf", "reprise.scheduler", "java..", "")
         .check(PRODUCT);
+  }
+
+  @Test
+  void theAnalysisKnowsNothingOfTheRestAndNobodyKnowsTheCommandsOrAnAdapter() {
+    String[] analysis =
+        Stream.of(
+                "storage",
+                "trace",
+                "profile",
+                "graph",
+                "slice",
+                "kernel",
+                "flag",
+                "source",
+                "pickle",
+                "comparison",
+                "results",
+                "figure",
+                "report")
+            .map(name -> "reprise." + name)
+            .toArray(String[]::new);
+
+    noClasses()
+        .that()
+        .resideInAnyPackage(analysis)
+        .should()
+        .dependOnClassesThat(resideInAPackage("reprise..").and(resideOutsideOfPackages(analysis)))
+        .check(PRODUCT);
+    for (String leaf : List.of("reprise.cli", "reprise.slurm", "reprise.lsf", "reprise.local")) {
+      noClasses()
+          .that()
+          .resideOutsideOfPackage(leaf)
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage(leaf)
+          .check(PRODUCT);
+    }
   }
 
   @Test

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import reprise.campaign.CampaignReader;
 import reprise.site.SiteReader;
 
 /** Whole campaigns under real MPI. */
@@ -134,21 +133,16 @@ class CampaignIT extends WorkspaceTest {
   }
 
   @Test
-  void theQuickstartRunsThroughTheLauncherInAnyLocaleAndCanBeAnalysedAgain() throws Exception {
+  void initWritesACampaignThatCanBePlannedAndOverwritesNothing() throws Exception {
     Prerequisites.mpi();
-    workspace.environment.put("LC_ALL", "C");
 
-    String out =
-        workspace.shell(
-            "\"$1\"/reprise run \"$1\"/campaigns/quickstart.yaml --set runs=3 -o größe",
-            Workspace.PROJECT.toString());
-    workspace.environment.put("LC_ALL", "C.UTF-8");
-    workspace.reprise(0, "analyze", "größe", "-o", "again");
-
-    assertThat(out).contains("control-p4: deterministic", "Report: größe/report.html");
-    assertThat(workspace.reprise(0, "export", "again", "distances").out())
-        .hasLineCount(1 + 3 * 7)
-        .isEqualTo(workspace.reprise(0, "export", "größe", "distances").out());
+    assertThat(
+            workspace.shell(
+                "\"$1\"/reprise init; \"$1\"/reprise plan campaign.yaml",
+                Workspace.PROJECT.toString()))
+        .contains("study: 2 cells, 20 runs");
+    assertThat(workspace.reprise(2, "init", "--", "mpirun", "-n", "2", "./other").err())
+        .contains("campaign.yaml exists already");
   }
 
   @Test
@@ -170,7 +164,13 @@ class CampaignIT extends WorkspaceTest {
   }
 
   @Test
-  void everyShippedCampaignAndSiteFileIsValid() throws Exception {
+  void everyShippedCampaignCanBePlannedAndEverySiteFileIsValid() throws Exception {
+    Prerequisites.programs("mpicc", "lmp", "hpcc");
+    Prerequisites.require(
+        Files.exists(Path.of("/usr/lib/mumps/dsimpletest")), "mumps-test is not installed");
+    // Planning only has to find miniAMR, which Debian lacks.
+    workspace.shell("mkdir bin && ln -s /bin/true bin/miniAMR.x");
+    workspace.environment.merge("PATH", ":" + workspace.root.resolve("bin"), String::concat);
     try (Stream<Path> files = Files.walk(Workspace.PROJECT.resolve("campaigns"))) {
       Map<Boolean, List<Path>> isSite =
           files
@@ -180,7 +180,9 @@ class CampaignIT extends WorkspaceTest {
       assertThat(isSite.get(false))
           .isNotEmpty()
           .allSatisfy(
-              file -> assertThat(CampaignReader.read(file, List.of()).cells()).isNotEmpty());
+              file ->
+                  assertThat(workspace.reprise(0, "plan", file.toString()).out())
+                      .contains("To trace: "));
       assertThat(isSite.get(true))
           .isNotEmpty()
           .allSatisfy(file -> assertThat(SiteReader.find(file).scheduler()).isNotEmpty());

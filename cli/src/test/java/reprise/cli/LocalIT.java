@@ -82,8 +82,7 @@ class LocalIT extends SchedulerContract {
     workspace.shell("kill -INT -- " + groupSign + driver.get().process().pid());
 
     assertThat(driver.get().finish().expect(130).err()).contains("To go on: reprise resume out");
-    // The third run is still held, so nothing would end by itself.
-    awaitNoProcess();
+    assertThat(workspace.processes()).isEmpty();
     study.release("hold", 3);
     study.resume(0);
     study.assertComplete(4);

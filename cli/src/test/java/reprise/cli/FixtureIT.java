@@ -1,0 +1,42 @@
+package reprise.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * What a released Reprise wrote must open, whole, in this one. The tables beside it are what it
+ * exported then.
+ */
+class FixtureIT extends WorkspaceTest {
+  @ParameterizedTest
+  @ValueSource(strings = "format-1")
+  void releasedResultsOpen(String version) throws Exception {
+    workspace.shell(
+        "cp -a \"$1\"/. .",
+        Workspace.PROJECT.resolve("cli/src/test/fixtures").resolve(version).toString());
+
+    assertThat(workspace.status("study").at("/cells/0/trace/done").asInt()).isEqualTo(3);
+    for (String table : List.of("distances", "runs", "profile")) {
+      assertThat(workspace.root.resolve(table + ".csv"))
+          .hasContent(workspace.reprise(0, "export", "study", table).out());
+    }
+    assertThat(workspace.reprise(0, "analyze", "study", "-o", "again").out())
+        .contains("Source (wildcard): MPI_Recv in race_then_chance", "Source (program): MPI_Bcast");
+    assertThat(workspace.root.resolve("distances.csv"))
+        .hasContent(workspace.reprise(0, "export", "again", "distances").out());
+    assertThat(workspace.reprise(0, "compare", "study.zip", "again").out())
+        .contains("No finding changed.");
+  }
+
+  @Test
+  void aNewerFormatIsRefusedByName() throws Exception {
+    workspace.write("later/reprise.json", "{\"format\": 2, \"kind\": \"campaign\"}");
+
+    assertThat(workspace.reprise(2, "status", "later").err())
+        .contains("reprise.json has format 2", "Use a newer Reprise");
+  }
+}
