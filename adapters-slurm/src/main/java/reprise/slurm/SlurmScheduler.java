@@ -65,6 +65,12 @@ public final class SlurmScheduler implements Scheduler {
     return isClient && !environment.containsKey("SLURM_JOB_ID");
   }
 
+  /** sbatch(1), OUTPUT ENVIRONMENT VARIABLES. */
+  @Override
+  public String grantedMebibytes() {
+    return "${SLURM_MEM_PER_NODE:-SLURM_MEM_PER_CPU * SLURM_CPUS_ON_NODE}";
+  }
+
   @Override
   public String indexVariable() {
     return "SLURM_ARRAY_TASK_ID";

@@ -25,13 +25,18 @@ public final class CellComparer {
 
   /** Fills {@code folder}, which must exist. */
   public static void compare(
-      List<ComparedRun> runs, ComparisonSettings settings, CodeFinder code, Path folder)
+      List<ComparedRun> runs,
+      ComparisonSettings settings,
+      CodeFinder code,
+      SliceShelf shelf,
+      Path folder)
       throws IOException {
     List<Execution> executions = runs.stream().map(ComparedRun::execution).toList();
     List<Execution> conclusive =
         runs.stream().filter(ComparedRun::isConclusive).map(ComparedRun::execution).toList();
     boolean runsDiffer = distinct(conclusive.stream().map(Execution::eventsOfThreads)) > 1;
-    Measurement measured = Measurement.take(runs, settings, folder.resolve(DistanceFile.NAME));
+    Measurement measured =
+        Measurement.take(runs, settings, shelf, folder.resolve(DistanceFile.NAME));
     Explanation explained = Explanation.of(runs, runsDiffer, measured);
 
     List<String> notes = new ArrayList<>(measured.notes());

@@ -39,6 +39,11 @@ public final class DistanceFile implements Closeable {
     var block = new ByteWriter();
     block.text(kernel);
     block.signed(slice);
+    write(block, distances);
+    out.append(block);
+  }
+
+  static void write(ByteWriter block, SliceDistances distances) {
     write(block, distances.classOfGraph());
     block.unsigned(distances.classes());
     // A kernel's distance is the root of a whole number, which is shorter. Imported ones may not
@@ -48,7 +53,6 @@ public final class DistanceFile implements Closeable {
       block.signed(
           Math.sqrt((double) square) == distance ? square : -Double.doubleToLongBits(distance));
     }
-    out.append(block);
   }
 
   @Override
@@ -92,9 +96,9 @@ public final class DistanceFile implements Closeable {
     }
   }
 
-  private static SliceDistances readDistances(ByteReader block) throws DamagedFileException {
+  static SliceDistances readDistances(ByteReader block) throws DamagedFileException {
     int[] classOfGraph = readNumbers(block);
-    int classes = block.inRange(block.unsigned(), 1, Measurement.MOST_GRAPHS + 1);
+    int classes = block.inRange(block.unsigned(), 1, LoadedRuns.MOST_GRAPHS + 1);
     double[] distances = new double[SliceDistances.pairs(classes)];
     for (int pair = 0; pair < distances.length; pair++) {
       long code = block.signed();

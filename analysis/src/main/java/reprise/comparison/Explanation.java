@@ -29,6 +29,8 @@ record Explanation(
     @Nullable Excerpt excerpt,
     List<Flagged> flagged,
     Map<Integer, Double> seconds) {
+  private static final long BYTES_FOR_AN_EVENT = 300;
+
   private record Reading(DetailedGraph details, @Nullable AlignedRun aligned) {}
 
   /** Reads one run of each distinct execution, a few at a time. */
@@ -49,14 +51,17 @@ record Explanation(
     List<ComparedRun> distinct =
         runs.stream()
             .filter(run -> seen.add(run.execution().events()))
-            .limit(seeksSources || counter != null ? runs.size() : layout != null ? 1 : 0)
+            .limit(seeksSources || counter != null ? runs.size() : runsDiffer ? 1 : 0)
             .toList();
     var finder =
         new SourceFinder(
             distinct.stream().mapToLong(run -> run.execution().counts().events()).sum());
     Map<Integer, Double> seconds = new HashMap<>();
+    long largest =
+        distinct.stream().mapToLong(run -> run.execution().counts().events()).max().orElse(0);
     Parallel.inOrder(
         distinct,
+        largest * BYTES_FOR_AN_EVENT,
         run -> {
           Reading reading = read(run, seeksSources && run.isConclusive());
           if (counter != null) {

@@ -1,22 +1,14 @@
 package reprise.comparison;
 
-import com.carrotsearch.hppc.LongIntHashMap;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Random;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import reprise.graph.DetailedGraph;
-import reprise.graph.GraphFile;
 import reprise.kernel.Kernel;
 import reprise.kernel.SliceDistances;
 import reprise.slice.SliceLayout;
 import reprise.slice.SlicedRuns;
-import reprise.storage.Parallel;
 
 /**
  * The distances between a cell's runs under every kernel. It holds no graph.
@@ -30,76 +22,33 @@ record Measurement(
     List<Integer> slices,
     List<KernelSeries> kernels,
     List<String> notes) {
-  static final int MOST_GRAPHS = 2000;
-  private static final long SAMPLE_SEED = 1;
-
-  static Measurement take(List<ComparedRun> all, ComparisonSettings settings, Path distanceFile)
+  static Measurement take(
+      List<ComparedRun> all, ComparisonSettings settings, SliceShelf shelf, Path distanceFile)
       throws IOException {
-    List<String> notes = new ArrayList<>();
-    List<ComparedRun> runs = choose(all, settings, notes);
-    // Runs with the same graph are loaded and measured once.
-    var graphOfKey = new LongIntHashMap();
-    List<ComparedRun> distinct = new ArrayList<>();
-    int[] graphOfRun = new int[runs.size()];
-    boolean needsDetails = settings.needsDetails();
-    for (int run = 0; run < graphOfRun.length; run++) {
-      long key = needsDetails ? run : runs.get(run).execution().structure();
-      if (graphOfKey.putIfAbsent(key, distinct.size())) {
-        distinct.add(runs.get(run));
-      }
-      graphOfRun[run] = graphOfKey.get(key);
-    }
-    var set = new RunSet(runs.stream().mapToInt(ComparedRun::number).toArray(), graphOfRun);
-    try (var out = new DistanceFile(distanceFile, set)) {
-      if (runs.size() < 2) {
-        return new Measurement(runs, null, List.of(), List.of(), notes);
-      }
-      var sliced =
-          new SlicedRuns(
-              Parallel.map(
-                  distinct,
-                  run ->
-                      needsDetails
-                          ? run.origin().readDetailed()
-                          : DetailedGraph.bare(GraphFile.readGraph(run.graphFile()))),
-              settings.slicing());
-      notes.addAll(sliced.notes());
-      List<Integer> slices = settings.analysis().chooseSlices(sliced.indices(), notes);
-      List<KernelSeries> kernels = new ArrayList<>();
-      for (Kernel kernel : settings.analysis().kernelsOrDefault()) {
-        var series = new KernelSeries(kernel.id(), set, settings);
-        for (int index : slices) {
-          series.add(index, SliceDistances.compute(sliced, index, kernel), out);
+    LoadedRuns loaded = LoadedRuns.of(all, settings);
+    SlicedRuns sliced = loaded.sliced();
+    List<KernelSeries> kernels = new ArrayList<>();
+    try (var out = new DistanceFile(distanceFile, loaded.set())) {
+      if (sliced != null) {
+        for (Kernel kernel : settings.analysis().kernelsOrDefault()) {
+          var series = new KernelSeries(kernel.id(), loaded.set(), settings);
+          for (int index : loaded.slices()) {
+            series.add(
+                index,
+                shelf
+                    .take(kernel, index)
+                    .orElseGet(() -> SliceDistances.compute(sliced, index, kernel)),
+                out);
+          }
+          kernels.add(series);
         }
-        kernels.add(series);
       }
-      return new Measurement(runs, sliced.layout(), slices, kernels, notes);
     }
-  }
-
-  private static List<ComparedRun> choose(
-      List<ComparedRun> all, ComparisonSettings settings, List<String> notes) {
-    Set<Integer> wanted =
-        Set.copyOf(
-            settings.analysis().chooseRuns(all.stream().map(ComparedRun::number).toList(), notes));
-    List<ComparedRun> runs =
-        new ArrayList<>(all.stream().filter(run -> wanted.contains(run.number())).toList());
-    long graphs =
-        settings.needsDetails()
-            ? runs.size()
-            : runs.stream().map(run -> run.execution().events()).distinct().count();
-    if (graphs > MOST_GRAPHS) {
-      notes.add(
-          "Distances are between "
-              + MOST_GRAPHS
-              + " of the "
-              + runs.size()
-              + " runs, drawn at random with seed "
-              + SAMPLE_SEED
-              + ". The verdict uses all runs.");
-      Collections.shuffle(runs, new Random(SAMPLE_SEED));
-      runs = runs.subList(0, MOST_GRAPHS);
-    }
-    return runs.stream().sorted(Comparator.comparingInt(ComparedRun::number)).toList();
+    return new Measurement(
+        loaded.runs(),
+        sliced == null ? null : sliced.layout(),
+        loaded.slices(),
+        kernels,
+        loaded.notes());
   }
 }

@@ -39,14 +39,17 @@ public final class Parallel {
    * Hands the results over in order while later ones are worked on, so that only a few exist at
    * once.
    */
-  public static <T, R> void inOrder(List<T> items, Work<T, R> work, Consumer<R> taker)
-      throws IOException {
-    int cores = Runtime.getRuntime().availableProcessors();
-    ExecutorService workers = Executors.newFixedThreadPool(cores);
+  public static <T, R> void inOrder(
+      List<T> items, long bytesOfEach, Work<T, R> work, Consumer<R> taker) throws IOException {
+    long affordable = Math.max(1, Runtime.getRuntime().maxMemory() / 2 / Math.max(1, bytesOfEach));
+    int ahead =
+        (int)
+            Math.min(affordable, Math.min(Runtime.getRuntime().availableProcessors(), MOST_AHEAD));
+    ExecutorService workers = Executors.newFixedThreadPool(ahead);
     Deque<CompletableFuture<R>> started = new ArrayDeque<>();
     try {
       for (Iterator<T> left = items.iterator(); left.hasNext() || !started.isEmpty(); ) {
-        while (left.hasNext() && started.size() < Math.min(cores, MOST_AHEAD)) {
+        while (left.hasNext() && started.size() < ahead) {
           T item = left.next();
           started.add(CompletableFuture.supplyAsync(() -> unchecked(work, item), workers));
         }

@@ -26,6 +26,7 @@ import reprise.results.Verdict;
 import reprise.slice.Selection;
 import reprise.source.CodeFinder;
 import reprise.source.Source;
+import reprise.storage.Folders;
 import reprise.trace.Gap;
 
 class CellComparerTest {
@@ -35,7 +36,8 @@ class CellComparerTest {
     return compare(traces, Analysis.DEFAULT);
   }
 
-  private Comparison compare(List<TraceScript> traces, Analysis analysis) throws IOException {
+  private Comparison compare(List<TraceScript> traces, Analysis analysis, int... partsOfThree)
+      throws IOException {
     List<ComparedRun> runs = new ArrayList<>();
     for (TraceScript script : traces) {
       var trace = new RunFile(Files.write(folder.resolve("trace-" + runs.size()), script.bytes()));
@@ -46,11 +48,12 @@ class CellComparerTest {
       }
       runs.add(new ComparedRun(runs.size() + 1, graph.execution(), file, trace));
     }
-    CellComparer.compare(
-        runs,
-        ComparisonSettings.of(analysis, List.of(), false),
-        new CodeFinder(List.of(), Instant.EPOCH),
-        folder);
+    var settings = ComparisonSettings.of(analysis, List.of(), false);
+    var shelf = new SliceShelf(folder.resolve("shelf"));
+    for (int part : partsOfThree) {
+      shelf.fill(runs, settings, part, 3);
+    }
+    CellComparer.compare(runs, settings, new CodeFinder(List.of(), Instant.EPOCH), shelf, folder);
     return Comparison.read(folder);
   }
 
@@ -83,6 +86,21 @@ class CellComparerTest {
     assertThat(comparison.sources())
         .extracting(Source::mpiFunction, Source::cause)
         .containsExactly(tuple("MPI_Irecv", Source.Cause.WILDCARD));
+  }
+
+  @Test
+  void slicesThatOtherJobsMeasuredAreTakenOverAndTheRestAreMadeUp() throws IOException {
+    var kernels =
+        new Analysis(
+            List.of("wl-position-1", "eh-position"), null, List.of(), Selection.ALL, Selection.ALL);
+    Comparison alone = compare(List.of(racing(1), racing(2)), kernels);
+
+    assertThat(compare(List.of(racing(1), racing(2)), kernels, 1, 2)).isEqualTo(alone);
+    assertThat(Folders.names(folder.resolve("shelf")))
+        .containsExactly("eh-position.0", "wl-position-1.1");
+    Files.copy(folder.resolve("shelf/eh-position.0"), folder.resolve("shelf/eh-position.1"));
+    assertThat(compare(List.of(racing(1), racing(2)), kernels).kernels().get(1).hasDistance())
+        .isFalse();
   }
 
   @Test
@@ -163,7 +181,7 @@ class CellComparerTest {
   void beyondTheLimitDistancesAreSampledButTheVerdictIsNot() throws IOException {
     Comparison comparison =
         compare(
-            IntStream.rangeClosed(0, Measurement.MOST_GRAPHS)
+            IntStream.rangeClosed(0, LoadedRuns.MOST_GRAPHS)
                 .mapToObj(CellComparerTest::broadcasting)
                 .toList());
     var runs = new BitSet();

@@ -107,10 +107,9 @@ class GraphMlTest {
   void aDamagedFileIsNamedOrIsStillAGraph(@ForAll long seed) throws IOException {
     Path damaged = Files.createTempFile("graph", ".graphml");
     var random = new Random(seed);
-    TraceScript trace = new SimulatedRun(seed, 2, 12).trace;
-    GraphMlWriter.write(trace.timeline().details(), damaged);
-    assertThat(GraphMl.read(damaged).graph().logicalTimes())
-        .isEqualTo(trace.build().graph().logicalTimes());
+    DetailedGraph run = new SimulatedRun(seed, 2, 12).trace.timeline().details();
+    GraphMlWriter.write(run, damaged);
+    assertThat(GraphMl.read(damaged).graph().logicalTimes()).isEqualTo(run.graph().logicalTimes());
     byte[] content = Files.readAllBytes(damaged);
     boolean isCut = random.nextBoolean();
     content[random.nextInt(content.length)] = (byte) random.nextInt();

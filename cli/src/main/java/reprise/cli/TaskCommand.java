@@ -21,6 +21,9 @@ final class TaskCommand implements Callable<Integer> {
   @Option(names = "--launch", required = true)
   private int launch;
 
+  @Option(names = "--part")
+  private int part;
+
   @Override
   public Integer call() throws IOException {
     if (protocol != Tools.TASK_PROTOCOL) {
@@ -28,7 +31,7 @@ final class TaskCommand implements Callable<Integer> {
           "this job script is from another version of Reprise; use 'reprise resume'");
     }
     return AnalysisTask.run(
-            argument.openLaunched(), launch, line -> Terminal.say(Instant.now() + " " + line))
+            argument.openLaunched(), launch, part, line -> Terminal.say(Instant.now() + " " + line))
         ? ExitCode.DONE
         : ExitCode.INCOMPLETE;
   }

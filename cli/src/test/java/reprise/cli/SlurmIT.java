@@ -209,4 +209,32 @@ class SlurmIT extends ClusterContract {
                 .out())
         .contains("No two runs differ");
   }
+
+  @Test
+  void theKernelStageIsSharedBetweenJobsThatKeepToTheirMemory() throws Exception {
+    workspace.write(
+        "java",
+        "#!/bin/sh\necho \"$@\"\nexec '" + System.getProperty("java.home") + "/bin/java' \"$@\"\n");
+    workspace.shell("chmod +x java");
+    site(
+        "max_jobs: 4",
+        "analysis: {jobs: 2, directives: [--mem-per-cpu=300], java: '"
+            + workspace.root
+            + "/java'}");
+    workspace.write(
+        "c.yaml",
+        "experiments: [{pattern: unstructured_mesh, processes: 4, runs: 2, nondeterminism: [0, 0,"
+            + " 0]}]");
+
+    workspace.reprise(0, "run", "c.yaml", "-o", "out", "--wait");
+    workspace.reprise(0, "analyze", "out", "-o", "alone");
+
+    assertThat(workspace.root.resolve("out/jobs/0001/kernel-2.log"))
+        .content()
+        .contains("-XX:MaxRAM=1200m", "kernel unstructured_mesh")
+        .doesNotContain("plot");
+    assertThat(workspace.reprise(0, "export", "out", "distances").out())
+        .hasLineCount(4)
+        .isEqualTo(workspace.reprise(0, "export", "alone", "distances").out());
+  }
 }

@@ -26,6 +26,12 @@ public final class Changes {
     setUp.forEach(line -> lines.add("  " + line));
     Map<String, CellResult> earlier = byId(before.results());
     Map<String, CellResult> later = byId(after.results());
+    // Two cells that are left over alone are one that was renamed, as by another process count.
+    List<String> gone = earlier.keySet().stream().filter(id -> !later.containsKey(id)).toList();
+    List<String> come = later.keySet().stream().filter(id -> !earlier.containsKey(id)).toList();
+    if (gone.size() == 1 && come.size() == 1) {
+      later.put(gone.get(0), later.remove(come.get(0)));
+    }
     int changed = 0;
     for (String id :
         Stream.concat(earlier.keySet().stream(), later.keySet().stream()).distinct().toList()) {
@@ -39,12 +45,15 @@ public final class Changes {
         changed += cell.changed().isEmpty() ? 0 : 1;
         lines.add(
             id
+                + (b.id().equals(id) ? "" : " -> " + b.id())
                 + ": "
                 + (cell.changed().isEmpty()
                     ? "no change in the findings."
                     : "the findings changed."));
         Stream.of(
-                ingredients(id, before, after), cell.changed().stream(), cell.unchanged().stream())
+                ingredients(ingredientsOf(id, before), ingredientsOf(b.id(), after)),
+                cell.changed().stream(),
+                cell.unchanged().stream())
             .flatMap(part -> part)
             .forEach(line -> lines.add("  " + line));
       }
@@ -76,9 +85,7 @@ public final class Changes {
   }
 
   /** An axis has a value to show. The rest are digests. */
-  private static Stream<String> ingredients(String id, Outcome before, Outcome after) {
-    Map<String, String> a = ingredientsOf(id, before);
-    Map<String, String> b = ingredientsOf(id, after);
+  private static Stream<String> ingredients(Map<String, String> a, Map<String, String> b) {
     List<String> changed =
         differingKeys(a, b)
             .map(

@@ -87,18 +87,31 @@ public final class JobWriter {
     }
     List<Need> needs = List.copyOf(groups.keySet());
     List<Packer.Group> packable = List.copyOf(groups.values());
+    int parts = kernelParts(maxJobs - 1 - needs.size());
     var packer = new Packer(site.limits());
     List<Packer.Packed> arrays =
         isLocal
             ? IntStream.range(0, needs.size())
                 .mapToObj(i -> new Packer.Packed(i, Packer.deal(packable.get(i), 1)))
                 .toList()
-            : packer.pack(packable, maxJobs - 1);
+            : packer.pack(packable, maxJobs - 1 - parts);
     for (Packer.Packed array : arrays) {
       addTraceArray(needs.get(array.group()), array.elements(), cells);
     }
-    addAnalysis();
+    for (int part = 1; part <= parts; part++) {
+      addAnalysis(part);
+    }
+    addAnalysis(0);
     return new JobSet(entries, files, packer.warnings());
+  }
+
+  /**
+   * An analysis that was killed at its time limit is split too, since a queue's limit cannot be
+   * raised.
+   */
+  private int kernelParts(int spareJobs) {
+    int parts = Math.min(spareJobs, site.analysis().jobs() * intent.allowance().analysisTime());
+    return isLocal || parts < 2 ? 0 : parts;
   }
 
   private Site.Software softwareOf(PlannedCell cell) {
@@ -181,21 +194,19 @@ public final class JobWriter {
         call + " \"${" + scheduler.indexVariable() + ":-0}\" \"$SECONDS\"");
   }
 
-  private void addAnalysis() throws IOException {
+  private void addAnalysis(int part) throws IOException {
     Site.Analysis analysis = site.analysis();
     int cpus = analysis.cpus() > 0 || isLocal ? analysis.cpus() : USUAL_ANALYSIS_CPUS;
     long memory = analysis.memoryBytes() * intent.allowance().analysisMemory();
+    String java =
+        !analysis.java().isEmpty()
+            ? analysis.java()
+            : analysis.modules().isEmpty()
+                ? Path.of(System.getProperty("java.home"), "bin", "java").toString()
+                : "java";
     List<String> call = new ArrayList<>();
-    if (!analysis.java().isEmpty()) {
-      call.add(analysis.java());
-    } else {
-      call.add(
-          analysis.modules().isEmpty()
-              ? Path.of(System.getProperty("java.home"), "bin", "java").toString()
-              : "java");
-    }
-    // The JVM needs some memory besides its heap.
     call.add("@" + tools.folder() + "/" + Tools.JVM_OPTIONS);
+    // The JVM needs some memory besides its heap.
     if (memory > 0) {
       call.addAll(
           List.of(
@@ -213,17 +224,23 @@ public final class JobWriter {
             "task",
             "--protocol=" + Tools.TASK_PROTOCOL,
             "--launch=" + launch,
+            "--part=" + part,
             "."));
     add(
-        new Launch.Job(Launch.Job.ANALYSIS, namePrefix + Launch.Job.ANALYSIS, List.of()),
+        new Launch.Job(
+            Launch.Job.analysisLabel(part), namePrefix + Launch.Job.analysisLabel(part), List.of()),
         new JobRequest.Queueing(
             site.queueInPlaceOf(analysis.queue()),
             site.allocation().account(),
             analysis.timeLimitSeconds() * intent.allowance().analysisTime(),
             analysis.directives()),
         new JobRequest.Resources(1, 1, 1, Math.max(1, cpus), memory, 0, false, false),
-        Shell.preamble(analysis.modules(), List.of()) + "export LC_ALL=C.UTF-8\n",
-        Shell.quoteAll(call));
+        Shell.preamble(analysis.modules(), List.of())
+            + "export LC_ALL=C.UTF-8\n"
+            + "granted=$(("
+            + scheduler.grantedMebibytes()
+            + "))\n((granted > 0)) || granted=\n",
+        Shell.quote(java) + " ${granted:+-XX:MaxRAM=${granted}m} " + Shell.quoteAll(call));
   }
 
   private void add(

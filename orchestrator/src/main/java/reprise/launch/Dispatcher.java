@@ -3,6 +3,7 @@ package reprise.launch;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -182,7 +183,10 @@ public final class Dispatcher {
         boolean analysisIsComing =
             working.stream()
                 .anyMatch(
-                    element -> element.job().analyses() && element.launch().number() == number - 1);
+                    element ->
+                        element.job().analyses()
+                            && !element.job().sharesKernels()
+                            && element.launch().number() == number - 1);
         if (analysisIsComing || inventory.isSettled()) {
           settled = alive.isEmpty() ? Optional.of(inventory) : Optional.empty();
           directory.show(intent);
@@ -252,14 +256,18 @@ public final class Dispatcher {
           .filter(element -> takesTurns || !element.job().analyses())
           .forEach(element -> earlier.add(element.status().id()));
       refusedElements = jobs.traceElements();
+      List<String> kernelParts = new ArrayList<>();
       for (JobSet.Entry entry : jobs.entries()) {
+        if (!entry.job().sharesKernels()) {
+          earlier.addAll(kernelParts);
+        }
         String id =
             scheduler.submit(
                 entry.request(),
                 folder.path().resolve(entry.script()),
                 takesTurns || entry.job().analyses() ? List.copyOf(earlier) : List.of());
         folder.recordId(entry.job(), id);
-        earlier.add(id);
+        (entry.job().sharesKernels() ? kernelParts : earlier).add(id);
         refusedElements -= entry.job().elements().size();
       }
     }

@@ -55,14 +55,21 @@ public record Launch(
   }
 
   /**
-   * A trace array or the analysis job.
+   * A trace array, or a job of the analysis.
    *
    * @param label names its files in the launch folder
    * @param name names it to the scheduler
    * @param elements each element's runs; none for the analysis
    */
   public record Job(String label, String name, List<List<Share>> elements) {
-    public static final String ANALYSIS = "analysis";
+    /** Part 0 draws the report, after the others have measured their shares of the slices. */
+    public static String analysisLabel(int part) {
+      return part == 0 ? "analysis" : "kernel-" + part;
+    }
+
+    public boolean sharesKernels() {
+      return analyses() && !label.equals(analysisLabel(0));
+    }
 
     public boolean analyses() {
       return elements.isEmpty();

@@ -1,11 +1,17 @@
 package reprise.manifest;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import reprise.campaign.Campaign;
+import reprise.campaign.Draft;
+import reprise.yaml.Fields;
+import reprise.yaml.Place;
+import reprise.yaml.Problems;
+import reprise.yaml.YamlReader;
 
 /**
  * Where a launch's campaign and files came from, which an archive needs.
@@ -22,7 +28,8 @@ public record Origin(
     String folder,
     String home,
     List<File> files) {
-  private static final Pattern VARIABLE = Pattern.compile("(?s)((?:[^=]*\\.)?env\\.(\\w+)\\s*=).*");
+  private static final Pattern VARIABLE =
+      Pattern.compile("(?s)(\\s*(?:[^=]*\\.)?env(?:\\.(\\w+))?\\s*=)(.*)");
 
   /**
    * An input, or a program of the user's.
@@ -48,14 +55,33 @@ public record Origin(
    * A variable that was set on the command line may be a secret, so it is left to the environment.
    */
   public List<String> shareableSettings() {
-    return settings.stream()
-        .map(
-            setting -> {
-              Matcher variable = VARIABLE.matcher(setting);
-              return variable.matches() && !MpiVariables.isShareable(variable.group(2))
-                  ? variable.group(1) + "${env." + variable.group(2) + "}"
-                  : setting;
-            })
-        .toList();
+    return settings.stream().map(Origin::withoutSecrets).toList();
+  }
+
+  private static String withoutSecrets(String setting) {
+    Matcher parts = VARIABLE.matcher(setting);
+    if (!parts.matches()) {
+      return setting;
+    }
+    if (parts.group(2) != null) {
+      return parts.group(1) + shareable(parts.group(2), parts.group(3));
+    }
+    var problems = new Problems();
+    Fields variables =
+        Fields.open(
+            YamlReader.readOption(new Place("", 0), parts.group(3), problems), "env", problems);
+    return parts.group(1)
+        + variables.keys().stream()
+            .map(
+                name ->
+                    name
+                        + ": "
+                        + Draft.quote(
+                            shareable(name, variables.get(name, value -> value).orElse(""))))
+            .collect(joining(", ", "{", "}"));
+  }
+
+  private static String shareable(String name, String value) {
+    return MpiVariables.isShareable(name) ? value : "${env." + name + "}";
   }
 }

@@ -19,6 +19,14 @@ public interface Scheduler {
   String indexVariable();
 
   /**
+   * Shell arithmetic for the memory that a running job has, which is 0 where the scheduler does not
+   * say.
+   */
+  default String grantedMebibytes() {
+    return "0";
+  }
+
+  /**
    * The comment lines that ask for the job's resources.
    *
    * @throws SchedulerException naming a value that this scheduler cannot take

@@ -62,6 +62,7 @@ public record Site(
       long timeLimitSeconds,
       long memoryBytes,
       int cpus,
+      int jobs,
       String java,
       List<String> modules,
       List<String> directives) {}

@@ -49,7 +49,7 @@ public final class SiteReader {
           "retries",
           "templates");
   private static final List<String> ANALYSIS_KEYS =
-      List.of("queue", "time_limit", "memory", "cpus", "java", "modules", "directives");
+      List.of("queue", "time_limit", "memory", "cpus", "jobs", "java", "modules", "directives");
   private static final Map<String, String> HINTS =
       Map.of(
           "partition",
@@ -147,6 +147,7 @@ public final class SiteReader {
         SiteOverrides.timeLimit(own).orElse(trace.timeLimitSeconds()),
         own.get("memory", SiteReader::memory).orElse(0L),
         own.get("cpus", COUNT).orElse(0),
+        own.get("jobs", COUNT).orElse(1),
         own.get("java", java -> java.contains("/") ? Scalars.path(folder, java).toString() : java)
             .orElse(""),
         SiteOverrides.modules(own),

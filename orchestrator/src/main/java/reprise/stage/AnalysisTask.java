@@ -8,16 +8,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import reprise.comparison.CellComparer;
 import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
-import reprise.graph.GraphFile;
-import reprise.graph.RunFile;
-import reprise.graph.RunGraph;
 import reprise.manifest.Intent;
+import reprise.manifest.Launch;
 import reprise.manifest.PlannedCell;
 import reprise.report.Numbers;
 import reprise.results.CellResult;
@@ -27,9 +24,7 @@ import reprise.storage.BadInputException;
 import reprise.storage.DamagedFileException;
 import reprise.storage.FileErrors;
 import reprise.storage.Folders;
-import reprise.storage.Parallel;
 import reprise.storage.Publication;
-import reprise.store.CellFolder;
 import reprise.store.CellInventory;
 import reprise.store.Inventory;
 import reprise.store.JobEnd;
@@ -42,28 +37,37 @@ public final class AnalysisTask {
   private final ResultsDirectory directory;
   private final LaunchFolder launch;
   private final Intent intent;
+  private final int part;
+  private final int parts;
   private final Consumer<String> log;
   private final List<String> messages = Collections.synchronizedList(new ArrayList<>());
   private JobEnd.Reason reason = JobEnd.Reason.DONE;
 
-  private AnalysisTask(ResultsDirectory directory, LaunchFolder launch, Consumer<String> log)
+  private AnalysisTask(
+      ResultsDirectory directory, LaunchFolder launch, int part, Consumer<String> log)
       throws IOException {
+    this.part = part;
+    parts = (int) launch.launch().jobs().stream().filter(Launch.Job::sharesKernels).count();
     this.directory = directory;
     this.launch = launch;
     this.intent = launch.intent();
     this.log = log;
   }
 
-  /** Returns whether all went well. */
-  public static boolean run(ResultsDirectory directory, int launchNumber, Consumer<String> log)
+  /**
+   * Returns whether all went well. A part from 1 only measures its share of the slices, and 0 does
+   * all that is left.
+   */
+  public static boolean run(
+      ResultsDirectory directory, int launchNumber, int part, Consumer<String> log)
       throws IOException {
-    var task = new AnalysisTask(directory, directory.launch(launchNumber), log);
+    var task = new AnalysisTask(directory, directory.launch(launchNumber), part, log);
     try {
       task.analyse();
     } catch (IOException | BadInputException e) {
       task.complain(JobEnd.Reason.BLOCKED, "The analysis failed: " + FileErrors.describe(e));
     }
-    task.launch.recordAnalysisEnd(new JobEnd(task.reason, String.join("\n", task.messages)));
+    task.launch.recordAnalysisEnd(part, new JobEnd(task.reason, String.join("\n", task.messages)));
     return task.reason == JobEnd.Reason.DONE;
   }
 
@@ -82,6 +86,9 @@ public final class AnalysisTask {
         complain(JobEnd.Reason.BLOCKED, cell.id() + ": " + e.getMessage());
       }
     }
+    if (part > 0) {
+      return;
+    }
     var compared = new Inventory(directory, intent, cells);
     plot(compared);
     if (reason == JobEnd.Reason.DONE) {
@@ -96,16 +103,13 @@ public final class AnalysisTask {
         return before;
       }
       if (planned.recipe().tracer() == null) {
-        publishComparison(before, List.of());
+        if (part == 0) {
+          publishComparison(before, List.of());
+        }
         return before;
       }
       log.accept("graph " + planned.id() + ": " + Numbers.counted(before.runs().size(), "run"));
-      CellFolder folder = before.progress().folder();
-      List<ComparedRun> runs =
-          Parallel.map(before.runs(), run -> graphOf(folder, run.number())).stream()
-              .flatMap(Optional::stream)
-              .toList();
-
+      List<ComparedRun> runs = GraphStage.complete(before, (double) part / (parts + 1), this::tell);
       // Graphs are part of a comparison's name, and a duplicate job may have added runs meanwhile.
       CellInventory cell = CellInventory.read(directory, intent, planned);
       if (cell.runs().stream()
@@ -126,7 +130,12 @@ public final class AnalysisTask {
       throws IOException {
     log.accept("kernel " + cell.cell().id());
     try {
-      publishComparison(cell, runs);
+      if (part > 0) {
+        cell.shelf().fill(runs, intent.comparisonOf(cell.cell()), part - 1, parts);
+      } else {
+        publishComparison(cell, runs);
+        Folders.delete(cell.shelf().folder());
+      }
       return true;
     } catch (DamagedFileException e) {
       ComparedRun damaged =
@@ -154,32 +163,11 @@ public final class AnalysisTask {
                 runs,
                 intent.comparisonOf(cell.cell()),
                 RunFolders.codeOf(cell, directory, intent),
+                cell.shelf(),
                 draft);
           }
           Measurer.write(cell, runs, draft);
         });
-  }
-
-  /** Empty if the run's trace is damaged. */
-  private Optional<ComparedRun> graphOf(CellFolder cell, int run) throws IOException {
-    Path file = cell.run(run).resolve(CellFolder.GRAPH);
-    RunFile trace = RunFolders.traceOf(cell, run);
-    try {
-      if (Files.exists(file)) {
-        return Optional.of(new ComparedRun(run, GraphFile.readExecution(file), file, trace));
-      }
-    } catch (DamagedFileException e) {
-      tell(e.getMessage() + ". It is built again.");
-    }
-    try {
-      RunGraph graph = trace.read();
-      GraphFile.publish(file, graph);
-      return Optional.of(new ComparedRun(run, graph.execution(), file, trace));
-    } catch (DamagedFileException e) {
-      tell(e.getMessage() + ". The run has to be traced again.");
-      cell.setAside(cell.run(run));
-      return Optional.empty();
-    }
   }
 
   private void plot(Inventory compared) throws IOException {

@@ -18,6 +18,7 @@ import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
 import reprise.comparison.ComparisonSettings;
 import reprise.comparison.KdtsComparer;
+import reprise.comparison.SliceShelf;
 import reprise.graph.GraphFile;
 import reprise.graph.RunGraph;
 import reprise.manifest.Intent;
@@ -190,7 +191,7 @@ public final class Reanalysis {
               return new ComparedRun(run.number(), graph.execution(), file, run.file());
             });
     LOG.debug("kernel {} runs", runs.size());
-    CellComparer.compare(runs, settings, code, folder);
+    CellComparer.compare(runs, settings, code, new SliceShelf(graphs), folder);
     Folders.delete(graphs);
     return runs;
   }

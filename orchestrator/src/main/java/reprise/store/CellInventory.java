@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import reprise.comparison.Comparison;
 import reprise.comparison.DistanceFile;
+import reprise.comparison.SliceShelf;
 import reprise.comparison.Views;
 import reprise.graph.Hash;
 import reprise.manifest.Intent;
@@ -94,6 +95,11 @@ public record CellInventory(
 
   public PlannedCell cell() {
     return progress.cell();
+  }
+
+  public SliceShelf shelf() {
+    return new SliceShelf(
+        progress.folder().path().resolve("attempts").resolve("slices-" + comparison.getFileName()));
   }
 
   public boolean isCompared() throws IOException {

@@ -103,8 +103,8 @@ public final class LaunchFolder {
     return own.isPresent() || element == 0 ? own : end(job, 0);
   }
 
-  public void recordAnalysisEnd(JobEnd end) throws IOException {
-    end.write(endFile(Launch.Job.ANALYSIS, 0));
+  public void recordAnalysisEnd(int part, JobEnd end) throws IOException {
+    end.write(endFile(Launch.Job.analysisLabel(part), 0));
   }
 
   private Path endFile(String label, int element) {
