@@ -117,6 +117,8 @@
         <configuration>
           <!-- Much of these tests' time is spent waiting for a scheduler. -->
           <forkCount>2</forkCount>
+          <!-- The long ones start early, so that both forks end together. -->
+          <runOrder>reversealphabetical</runOrder>
           <!-- The tests name files in UTF-8, whatever the locale that Maven was started in. -->
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>

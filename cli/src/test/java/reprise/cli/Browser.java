@@ -15,19 +15,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/**
- * Headless Chromium, driven through ChromeDriver's protocol on loopback. Its workspace ends both.
- */
-final class Browser {
+/** Headless Chromium, driven through ChromeDriver's protocol on loopback. */
+final class Browser implements AutoCloseable {
   private static final Pattern PORT = Pattern.compile("started successfully on port ([0-9]+)");
 
   private final HttpClient client = HttpClient.newHttpClient();
   private final ObjectMapper json = new ObjectMapper();
+  private final Process process;
   private final String session;
 
   Browser(Workspace workspace) throws Exception {
     Prerequisites.programs("chromium", "chromedriver");
-    Path log = workspace.start(List.of("chromedriver", "--port=0")).out();
+    workspace.environment.put("TMPDIR", workspace.root.resolve("steer").toString());
+    Workspace.Started started = workspace.start(List.of("chromedriver", "--port=0"));
+    process = started.process();
+    Path log = started.out();
     Workspace.await("ChromeDriver listens", () -> PORT.matcher(Files.readString(log)).find());
     String driver =
         "http://127.0.0.1:"
@@ -112,5 +114,15 @@ final class Browser {
       }
     }
     return addresses;
+  }
+
+  /** Chromium's processes overwrite their environment, so the workspace would not find them. */
+  @Override
+  public void close() {
+    List<ProcessHandle> all = process.descendants().toList();
+    all.forEach(ProcessHandle::destroyForcibly);
+    while (all.stream().anyMatch(one -> !Workspace.procFile(one, "cmdline").isEmpty())) {
+      Thread.onSpinWait();
+    }
   }
 }

@@ -28,6 +28,7 @@ class DistributionIT extends WorkspaceTest {
             + " mkdir bin && ln -s '../my tools/bin/reprise' bin && chmod -R a-w 'my tools' &&"
             + " chmod a+rwx . steer",
         Workspace.JAR.getParent().toString());
+    Files.delete(workspace.root.resolve("config/reprise/site.yaml"));
     home = workspace.root.resolve("my tools");
     workspace.environment.remove("XDG_CACHE_HOME");
     workspace.environment.put("HOME", workspace.root.toString());

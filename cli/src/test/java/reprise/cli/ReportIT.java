@@ -11,7 +11,7 @@ class ReportIT extends WorkspaceTest {
   @Test
   void thePageWorksAloneWithNoErrorAndNoRequest() throws Exception {
     Prerequisites.mpi();
-    var browser = new Browser(workspace);
+
     workspace.compile("mpicc", "planted.c");
     workspace.write(
         "c.yaml",
@@ -29,31 +29,33 @@ class ReportIT extends WorkspaceTest {
         Files.copy(
             workspace.root.resolve("out/report.html"), workspace.root.resolve("copied.html"));
 
-    browser.open(page);
-    String atFirst = browser.text();
-    browser.click("//label[.='scatter']");
-    browser.click("//summary[starts-with(., 'Tracing overhead')]");
-    browser.click("//a[.='broken-p1']");
+    try (var browser = new Browser(workspace)) {
+      browser.open(page);
+      String atFirst = browser.text();
+      browser.click("//label[.='scatter']");
+      browser.click("//summary[starts-with(., 'Tracing overhead')]");
+      browser.click("//a[.='broken-p1']");
 
-    assertThat(atFirst)
-        .startsWith("<img src=")
-        .containsSubsequence(
-            "The runs differ in 1 of 4 cells",
-            "in two_races (planted.c:",
-            "// two_races: wildcard",
-            "racy-p3.first-difference.svg",
-            "95% confidence interval",
-            "racy-p3.runs.svg",
-            "racy-p3.call-paths.svg",
-            "racy-p3.messages.svg",
-            "2 equal runs show",
-            "exited with code 7",
-            "<b>diverged</b>",
-            "Provenance",
-            "Open MPI")
-        .doesNotContain(".scatter.svg");
-    assertThat(browser.text()).contains("racy-p3.wl-position-1.scatter.svg", "Untraced");
-    assertThat(browser.consoleMessages()).isEmpty();
-    assertThat(browser.requests()).containsExactly(page.toUri().toString());
+      assertThat(atFirst)
+          .startsWith("<img src=")
+          .containsSubsequence(
+              "The runs differ in 1 of 4 cells",
+              "in two_races (planted.c:",
+              "// two_races: wildcard",
+              "racy-p3.first-difference.svg",
+              "95% confidence interval",
+              "racy-p3.runs.svg",
+              "racy-p3.call-paths.svg",
+              "racy-p3.messages.svg",
+              "2 equal runs show",
+              "exited with code 7",
+              "<b>diverged</b>",
+              "Provenance",
+              "Open MPI")
+          .doesNotContain(".scatter.svg");
+      assertThat(browser.text()).contains("racy-p3.wl-position-1.scatter.svg", "Untraced");
+      assertThat(browser.consoleMessages()).isEmpty();
+      assertThat(browser.requests()).containsExactly(page.toUri().toString());
+    }
   }
 }

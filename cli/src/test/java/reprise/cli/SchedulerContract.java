@@ -21,8 +21,7 @@ abstract class SchedulerContract extends WorkspaceTest {
   /** One trace job by default, so that its runs come in order. */
   void site(String... lines) throws IOException {
     boolean setsJobs = Arrays.stream(lines).anyMatch(line -> line.startsWith("max_jobs"));
-    workspace.write(
-        "config/reprise/site.yaml",
+    workspace.site(
         "scheduler: "
             + scheduler()
             + (setsJobs ? "\n" : "\nmax_jobs: 2\n")

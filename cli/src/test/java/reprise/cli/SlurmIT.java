@@ -46,6 +46,10 @@ class SlurmIT extends ClusterContract {
     if (cluster != null) {
       workspace.killEverything();
       cluster.close();
+      // A step's daemon overwrites its environment, and is known only by where it works.
+      ProcessHandle.allProcesses()
+          .filter(process -> Workspace.folderOf(process).startsWith(folder))
+          .forEach(ProcessHandle::destroyForcibly);
     }
   }
 
@@ -212,9 +216,7 @@ class SlurmIT extends ClusterContract {
 
   @Test
   void theKernelStageIsSharedBetweenJobsThatKeepToTheirMemory() throws Exception {
-    workspace.write(
-        "java",
-        "#!/bin/sh\necho \"$@\"\nexec '" + System.getProperty("java.home") + "/bin/java' \"$@\"\n");
+    workspace.write("java", "#!/bin/sh\necho \"$@\"\nexec '" + QuickJvms.LAUNCHER + "' \"$@\"\n");
     workspace.shell("chmod +x java");
     site(
         "max_jobs: 4",

@@ -64,20 +64,41 @@ final class Workspace implements AutoCloseable {
     environment.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
     environment.putAll(
         Map.of(
-            "STEER", Files.createDirectories(root.resolve("steer")).toString(),
-            "XDG_CONFIG_HOME", root.resolve("config").toString(),
-            "XDG_CACHE_HOME", PROJECT.resolve("cli/target/cache").toString(),
+            "STEER",
+            Files.createDirectories(root.resolve("steer")).toString(),
+            "XDG_CONFIG_HOME",
+            root.resolve("config").toString(),
+            "XDG_CACHE_HOME",
+            PROJECT.resolve("cli/target/cache").toString(),
             // No test may reach a cluster that this machine happens to be a client of.
-            "SLURM_CONF", root.resolve("no-slurm.conf").toString(),
+            "SLURM_CONF",
+            root.resolve("no-slurm.conf").toString(),
             // Ranks talk through memory and the loopback only, and start faster for not probing.
-            "OMPI_MCA_pml", "ob1",
-            "OMPI_MCA_btl", "^tcp,openib,ofi,uct",
-            "OMPI_MCA_oob_tcp_if_include", "lo"));
+            "HWLOC_COMPONENTS",
+            "-x86,-linuxio,-pci",
+            "HWLOC_PLUGINS_PATH",
+            "",
+            "OMPI_MCA_pml",
+            "ob1",
+            "OMPI_MCA_btl",
+            "^tcp,openib,ofi,uct",
+            "OMPI_MCA_oob_tcp_if_include",
+            "lo"));
   }
 
   Path write(String name, String text) throws IOException {
     Publication.text(root.resolve(name), text);
     return root.resolve(name);
+  }
+
+  /** Writes the user's own site file. */
+  void site(String text) throws IOException {
+    write(
+        "config/reprise/site.yaml",
+        text
+            + (text.contains("analysis:")
+                ? ""
+                : "\nanalysis: {java: '" + QuickJvms.LAUNCHER + "'}"));
   }
 
   Started start(List<String> command) throws IOException {
@@ -108,13 +129,18 @@ final class Workspace implements AutoCloseable {
   }
 
   List<String> command(String... arguments) {
-    return command("-XX:SharedArchiveFile=" + LoadedClasses.ARCHIVE, List.of(arguments));
+    return command(
+        "-XX:SharedArchiveFile="
+            + (List.of(arguments).contains("analyze")
+                ? QuickJvms.FOR_ANALYSES
+                : QuickJvms.FOR_DRIVERS),
+        List.of(arguments));
   }
 
   List<String> command(String option, List<String> arguments) {
     return Stream.concat(
             Stream.of(
-                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                QuickJvms.JAVA,
                 option,
                 "-Xlog:disable",
                 "-XX:+UseSerialGC",
@@ -164,6 +190,14 @@ final class Workspace implements AutoCloseable {
       return TextFiles.read(Path.of("/proc/" + process.pid(), name));
     } catch (IOException e) {
       return "";
+    }
+  }
+
+  static Path folderOf(ProcessHandle process) {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/" + process.pid(), "cwd"));
+    } catch (IOException e) {
+      return Path.of("");
     }
   }
 

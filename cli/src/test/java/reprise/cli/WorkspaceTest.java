@@ -13,6 +13,7 @@ abstract class WorkspaceTest {
   @BeforeEach
   void openWorkspace(@TempDir Path folder) throws IOException {
     workspace = new Workspace(folder);
+    workspace.site("");
   }
 
   @AfterEach
