@@ -31,8 +31,11 @@ message message_post(call *c, message m) {
 }
 
 static envelope delivered(message m, const MPI_Status *status) {
-  MPI_Count bytes = 0;
-  PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+  // The quicker call fails only beyond 2 GiB.
+  int count = 0;
+  PMPI_Get_count(status, MPI_BYTE, &count);
+  MPI_Count bytes = count;
+  if (count == MPI_UNDEFINED) PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
   return (envelope){m.wanted.communicator, status->MPI_SOURCE, status->MPI_TAG, bytes};
 }
 

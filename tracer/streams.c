@@ -74,6 +74,8 @@ void streams_end(void) {
 }
 
 int64_t next_number(stream *s) {
+  // An atomic addition would wait for the message that was just written to reach memory.
+  if (shared) return ++s->last_number;
   int64_t number = __atomic_add_fetch(&last_number, 1, __ATOMIC_RELAXED);
   int64_t skipped = number - s->last_number - 1;
   if (skipped) trace_note(&s->file, NOTE_SKIP, &skipped, 1, NULL);

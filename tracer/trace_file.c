@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "checksum.h"
 #include "settings.h"
 
 enum { FIRST_WINDOW_SIZE = 64 << 10, LARGEST_WINDOW_SIZE = 4 << 20 };
@@ -16,22 +17,6 @@ enum { FIRST_WINDOW_SIZE = 64 << 10, LARGEST_WINDOW_SIZE = 4 << 20 };
 #define OPEN_SUFFIX ".open"
 
 static enum trace_state ending = TRACE_CLOSED;
-static uint32_t crc_table[256];
-
-static void fill_crc_table(void) {
-  for (uint32_t byte = 0; byte < 256; byte++) {
-    uint32_t value = byte;
-    for (int bit = 0; bit < 8; bit++) value = (value >> 1) ^ (value & 1 ? 0xEDB88320 : 0);
-    crc_table[byte] = value;
-  }
-}
-
-static uint32_t add_to_crc(uint32_t crc, const void *data, size_t size) {
-  const uint8_t *bytes = data;
-  for (size_t i = 0; i < size; i++) crc = crc_table[(crc ^ bytes[i]) & 0xFF] ^ (crc >> 8);
-  return crc;
-}
-
 void trace_stop(enum trace_state why, const char *cause) {
   if (__atomic_exchange_n(&ending, why, __ATOMIC_RELAXED) != TRACE_CLOSED) return;
   fprintf(stderr, "reprise: rank %d is no longer traced: %s\n", settings.rank, cause);

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "../../tracer/checksum.h"
 #include "../../tracer/format.h"
 
 enum { NEIGHBOURS = 4, SLICES = 10, LONGEST_STEP = 100 };
@@ -63,14 +64,6 @@ static void put_rank(int rank, int ranks, long steps_in_slice) {
   put_call(OP_FINALIZE, FINALIZE);
 }
 
-static uint32_t add_to_crc(uint32_t crc, const void *data, size_t size) {
-  for (size_t i = 0; i < size; i++) {
-    crc ^= ((const uint8_t *)data)[i];
-    for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (0xEDB88320 & -(crc & 1));
-  }
-  return crc;
-}
-
 static void write_section(FILE *file, int rank, int ranks) {
   size_t length = (size_t)(at - body);
   trace_header header = {.version = htole16(TRACE_VERSION),
@@ -86,6 +79,7 @@ static void write_section(FILE *file, int rank, int ranks) {
 
 int main(int argc, char **argv) {
   if (argc != 5 || mkdir(argv[1], 0777)) return 2;
+  fill_crc_table();
   int runs = atoi(argv[2]), ranks = atoi(argv[3]);
   long steps_in_slice = atol(argv[4]) / ranks / SLICES / (2 * NEIGHBOURS);
   body = malloc((size_t)(steps_in_slice + 10) * SLICES * LONGEST_STEP);

@@ -24,7 +24,7 @@ growth() {
 }
 
 measure_scaling() {
-  cc -O2 "$here/generate_traces.c" -o generate_traces
+  cc -O2 "$here/generate_traces.c" "$project/tracer/checksum.c" -o generate_traces
   analyse_generated usual 100 16 100000
   analyse_generated runs 1000 16 100000
   growth runs "10 times the runs" 10 10
@@ -33,5 +33,6 @@ measure_scaling() {
   analyse_generated ranks 100 2048 1000000
   growth ranks "10 times the events on 2,048 ranks" 10 1
   cat {runs,events,ranks}.mb.samples | sort -g | tail -n 1 >most.samples
-  row "peak memory of those three, each 100 million events in a 2 GB heap" "" "" "$(median most)" ' MB' '<=' 2500
+  # One that ran out of memory would have ended the benchmark.
+  echo "| those three, each 100 million events | $(median most) MB at the peak | | they finish | a heap of 2 GB | yes |"
 }

@@ -28,6 +28,7 @@ public final class Compiler {
       List.of(
           "call_paths",
           "calls",
+          "checksum",
           "collectives",
           "communicators",
           "messages",
