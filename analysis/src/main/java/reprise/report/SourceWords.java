@@ -16,14 +16,9 @@ public final class SourceWords {
 
   /** Such as "MPI_Recv in gather (race.c:41)". */
   public static String call(Source.Call call) {
-    String place = call.line() > 0 ? call.file() + ":" + call.line() : call.file();
-    if (call.function().isEmpty()) {
-      return call.mpiFunction() + (place.isEmpty() ? "" : " in " + place);
-    }
-    return call.mpiFunction()
-        + " in "
-        + call.function()
-        + (place.isEmpty() ? "" : " (" + place + ")");
+    SourceFrame frame = new SourceFrame(call.function(), call.file(), call.line(), call.offset());
+    String place = frame.toString().strip();
+    return call.mpiFunction() + (place.isEmpty() ? "" : " in " + place);
   }
 
   public static String headline(Source source) {

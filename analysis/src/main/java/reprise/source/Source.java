@@ -6,7 +6,7 @@ import reprise.graph.CallPath;
 import reprise.trace.SourceFrame;
 
 /**
- * A call that makes runs differ. docs/results.md explains each field.
+ * A call that makes runs differ. docs/sources.md explains each field.
  *
  * @param share of the events that differ, the part that this call accounts for
  * @param calls how many of its calls were compared between two runs
@@ -36,14 +36,18 @@ public record Source(
   }
 
   /**
-   * A call of an MPI function. Without debug information, {@code file} is the module and the line
-   * is 0.
+   * A call of an MPI function. Without debug information, {@code file} is the module, the line is
+   * 0, and {@code offset} tells one call from another.
    */
-  public record Call(String file, int line, String function, String mpiFunction) {
+  public record Call(String file, int line, long offset, String function, String mpiFunction) {
     static Call of(CallPath path) {
-      SourceFrame frame =
-          path.frames().isEmpty() ? new SourceFrame("", "", 0, 0) : path.frames().get(0);
-      return new Call(frame.fileName(), frame.line(), frame.function(), path.function());
+      return of(path.function(), path.frames());
+    }
+
+    private static Call of(String mpiFunction, List<SourceFrame> frames) {
+      SourceFrame frame = frames.isEmpty() ? new SourceFrame("", "", 0, 0) : frames.get(0);
+      return new Call(
+          frame.fileName(), frame.line(), frame.offset(), frame.function(), mpiFunction);
     }
   }
 
@@ -60,7 +64,7 @@ public record Source(
   public record Code(int firstLine, List<String> lines) {}
 
   public Call call() {
-    return new Call(file, line, function, mpiFunction);
+    return Call.of(mpiFunction, callPath);
   }
 
   public Source with(@Nullable Code around) {

@@ -118,6 +118,8 @@ public final class Symbols {
                             frame, List.of(new SourceFrame("", frame.module(), 0, frame.address())))
                         .stream())
             .dropWhile(frame -> PASSES_CALL_ON.matcher(frame.function()).matches())
+            // A stripped program has no main to end at.
+            .takeWhile(frame -> !frame.function().startsWith("__libc_start"))
             .toList();
     int main = path.stream().map(SourceFrame::function).toList().lastIndexOf("main");
     return main < 0 ? path : path.subList(0, main + 1);

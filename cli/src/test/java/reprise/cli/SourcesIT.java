@@ -98,6 +98,23 @@ class SourcesIT extends WorkspaceTest {
   }
 
   @Test
+  void theSourcesOfAStrippedProgramAreToldApartByTheirOffsets() throws Exception {
+    compilePlanted();
+    workspace.shell("strip planted");
+    workspace.write(
+        "c.yaml",
+        "{runs: 2, experiments: [{command: './planted two_races ${run}', processes: 3}]}");
+
+    String summary = workspace.reprise(0, "run", "c.yaml").out();
+
+    assertThat(summary.lines().filter(line -> line.contains("Source (wildcard)")))
+        .hasSize(2)
+        .doesNotHaveDuplicates()
+        .allMatch(line -> line.contains(" in planted+0x"));
+    assertThat(summary).contains("Compile with -g").doesNotContain("__libc_start");
+  }
+
+  @Test
   void anExpectationNamesItsSourcesUnlessTheyAreAllowed() throws Exception {
     compilePlanted();
     workspace.write(
