@@ -55,6 +55,8 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   if (rank == 0) obey(argc, argv);
+  // Waiting in MPI would take a whole core.
+  while (is_told("hold-", argv[1])) usleep(20000);
   // Hydra overwrites the node's name, and Open MPI's daemons count nodes from their own.
   const char *node = getenv("SLURMD_NODENAME"), *node_index = getenv("SLURM_NODEID");
   if (node) printf("rank %d on %s\n", rank, node_index && atoi(node_index) == 1 ? "n2" : node);

@@ -166,7 +166,7 @@ class SlurmIT extends ClusterContract {
 
   @Test
   void anArchiveFromTheClusterIsReproducedElsewhereWithoutItsSecrets() throws Exception {
-    Path outside = workspace.write("steer/outside.dat", "from outside");
+    Path outside = cluster.write("outside.dat", "from outside");
     var study =
         new Study(
             workspace,
@@ -179,9 +179,10 @@ class SlurmIT extends ClusterContract {
     study.run(0, "--scheduler=slurm", "--wait", "--set=env.VALUE=hunter2");
     workspace.reprise(0, "archive", "out", "-o", "study.zip", "--traces");
     workspace.shell(
-        "rm -r out data steered study.yaml steer/outside.dat; mkdir unzipped; cd unzipped;"
+        "rm -r out data steered study.yaml \"$2\"; mkdir unzipped; cd unzipped;"
             + " \"$1\"/bin/jar xf ../study.zip; ! grep -r hunter2 .",
-        System.getProperty("java.home"));
+        System.getProperty("java.home"),
+        outside.toString());
     workspace.environment.put("VALUE", "ours");
 
     assertThat(

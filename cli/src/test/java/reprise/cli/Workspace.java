@@ -63,27 +63,21 @@ final class Workspace implements AutoCloseable {
     // Most of the tests' time is the start of JVMs that have little to do.
     environment.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
     environment.putAll(
-        Map.of(
-            "STEER",
-            Files.createDirectories(root.resolve("steer")).toString(),
-            "XDG_CONFIG_HOME",
-            root.resolve("config").toString(),
-            "XDG_CACHE_HOME",
-            PROJECT.resolve("cli/target/cache").toString(),
+        Map.ofEntries(
+            Map.entry("STEER", Files.createDirectories(root.resolve("steer")).toString()),
+            Map.entry("XDG_CONFIG_HOME", root.resolve("config").toString()),
+            Map.entry("XDG_CACHE_HOME", PROJECT.resolve("cli/target/cache").toString()),
             // No test may reach a cluster that this machine happens to be a client of.
-            "SLURM_CONF",
-            root.resolve("no-slurm.conf").toString(),
+            Map.entry("SLURM_CONF", root.resolve("no-slurm.conf").toString()),
             // Ranks talk through memory and the loopback only, and start faster for not probing.
-            "HWLOC_COMPONENTS",
-            "-x86,-linuxio,-pci",
-            "HWLOC_PLUGINS_PATH",
-            "",
-            "OMPI_MCA_pml",
-            "ob1",
-            "OMPI_MCA_btl",
-            "^tcp,openib,ofi,uct",
-            "OMPI_MCA_oob_tcp_if_include",
-            "lo"));
+            Map.entry("HWLOC_COMPONENTS", "-x86,-linuxio,-pci"),
+            Map.entry("HWLOC_PLUGINS_PATH", ""),
+            Map.entry("OMPI_MCA_pml", "ob1"),
+            Map.entry("OMPI_MCA_btl", "^tcp,openib,ofi,uct"),
+            Map.entry("OMPI_MCA_oob_tcp_if_include", "lo"),
+            // Two tests share two cores.
+            Map.entry("OMPI_MCA_mpi_yield_when_idle", "1"),
+            Map.entry("OMPI_MCA_hwloc_base_binding_policy", "none")));
   }
 
   Path write(String name, String text) throws IOException {
@@ -205,7 +199,7 @@ final class Workspace implements AutoCloseable {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!condition.call()) {
       assertThat(Instant.now()).as("waiting until " + what).isBefore(deadline);
-      Thread.sleep(20);
+      Thread.sleep(50);
     }
   }
 
