@@ -15,6 +15,8 @@ public record Estimate(double mean, double error, double low, double high, int r
     12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228
   };
 
+  private static final int MOST_RUNS = 1_000_000_000;
+
   static Estimate of(double mean, double error, int runs) {
     return new Estimate(mean, error, mean - margin(error, runs), mean + margin(error, runs), runs);
   }
@@ -35,6 +37,16 @@ public record Estimate(double mean, double error, double low, double high, int r
   /** How much this exceeds another from other runs, with the fewer runs' degrees of freedom. */
   public Estimate minus(Estimate other) {
     return of(mean - other.mean, Math.hypot(error, other.error), Math.min(runs, other.runs));
+  }
+
+  /** How many runs that spread like these would narrow the interval to a share of the mean. */
+  public int runsFor(double precision) {
+    int needed = runs;
+    while (needed < MOST_RUNS
+        && margin(error * Math.sqrt((double) runs / needed), needed) > precision * mean) {
+      needed += 1 + needed / 100;
+    }
+    return needed;
   }
 
   public boolean excludesZero() {

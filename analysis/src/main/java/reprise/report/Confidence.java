@@ -62,8 +62,7 @@ final class Confidence {
         + (precision <= GOOD_PRECISION
             ? "So " + distance.runs() + " runs were enough to know it within 10%."
             : "To know it within 10% would take about "
-                + Numbers.significant(
-                    Math.ceil(distance.runs() * Math.pow(precision / GOOD_PRECISION, 2)), 2)
+                + Numbers.significant(distance.runsFor(GOOD_PRECISION), 2)
                 + " runs.");
   }
 }

@@ -68,7 +68,7 @@ public final class Findings {
     String runs = Numbers.counted(cell.runs(), "run");
     return cell.verdict() == Verdict.DETERMINISTIC
         ? runs + ", all alike"
-        : cell.distinctExecutions() + " distinct executions in " + runs;
+        : Numbers.counted(cell.distinctExecutions(), "distinct execution") + " in " + runs;
   }
 
   public static List<String> details(CellResult cell) {
@@ -228,7 +228,11 @@ public final class Findings {
                             .flatMap(kernel -> kernel.slices().stream())
                             .filter(slice -> slice.max() > 0)
                             .findFirst()
-                            .map(slice -> " from " + place(slice) + " on")
+                            .map(
+                                slice ->
+                                    " from "
+                                        + (slice.index() < 0 ? "the first slice" : place(slice))
+                                        + " on")
                             .orElse(""))
             .toList();
     return results.cells().size() == 1 || differing.isEmpty()

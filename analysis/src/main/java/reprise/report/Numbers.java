@@ -51,7 +51,9 @@ public final class Numbers {
   }
 
   static String correlation(@Nullable Double value) {
-    return value == null ? "undefined" : String.format(Locale.ROOT, "%.2f", value);
+    return value == null
+        ? "undefined"
+        : BigDecimal.valueOf(value).setScale(2, RoundingMode.HALF_UP).toPlainString();
   }
 
   /** Only nothing is 0%, and only everything is 100%. */
