@@ -26,12 +26,12 @@ END
 }
 
 sandbox() {
-  "$project/cli/src/test/resources/slurm-sandbox" "$1" "$scratch/slurm"
+  "$project/cli/src/test/resources/slurm-sandbox" "$1" "$scratch/cluster"
 }
 
 stop_slurm() {
-  [[ ! -d $scratch/slurm ]] || sandbox stop >&2
-  rm -rf -- "${scratch:?}/slurm"
+  [[ ! -d $scratch/cluster ]] || sandbox stop >&2
+  rm -rf -- "${scratch:?}/cluster"
 }
 
 measure_slurm() {
