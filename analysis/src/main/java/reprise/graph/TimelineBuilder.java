@@ -126,8 +126,7 @@ final class TimelineBuilder {
         return taker(post, RankEvents.UNRESOLVED);
       }
       IntArrayList candidates = postsOn(found);
-      int at = Arrays.binarySearch(candidates.buffer, 0, candidates.size(), post);
-      int next = at < 0 ? -at - 1 : at;
+      int next = Sorted.firstAtLeast(0, candidates.size(), candidates::get, post);
       return next < candidates.size() ? taker(candidates.get(next), RankEvents.UNRESOLVED) : -1;
     }
 

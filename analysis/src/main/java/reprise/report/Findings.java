@@ -15,7 +15,6 @@ import reprise.results.CellResult;
 import reprise.results.Measurements;
 import reprise.results.Results;
 import reprise.results.Verdict;
-import reprise.source.Source;
 
 /** The results in plain words, for the terminal and the report alike. */
 public final class Findings {
@@ -74,18 +73,12 @@ public final class Findings {
   public static List<String> details(CellResult cell) {
     List<String> sentences = new ArrayList<>();
     if (cell.expect() != null && !cell.expect().holds()) {
-      List<Source.Call> sources = cell.expect().sources();
+      List<String> sources = cell.expect().sources().stream().map(SourceWords::call).toList();
       sentences.add(
           "expect: "
               + word(cell.expect().expected())
               + " does not hold"
-              + (sources.isEmpty()
-                  ? ""
-                  : sources.stream()
-                      .limit(10)
-                      .map(SourceWords::call)
-                      .collect(
-                          joining(", ", ", because of ", sources.size() > 10 ? " and more" : "")))
+              + (sources.isEmpty() ? "" : ", because of " + Numbers.firstOf(sources, 10, ", "))
               + ".");
     }
     cell.claims().forEach(claim -> sentences.add(ClaimWords.of(claim)));

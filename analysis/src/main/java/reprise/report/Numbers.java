@@ -74,7 +74,12 @@ public final class Numbers {
           numbers.get(first)
               + (last == first ? "" : (last == first + 1 ? ", " : " to ") + numbers.get(last)));
     }
-    return parts.stream().limit(MOST_STRETCHES).collect(joining(", "))
-        + (parts.size() > MOST_STRETCHES ? " and more" : "");
+    return firstOf(parts, MOST_STRETCHES, ", ");
+  }
+
+  /** Lists at most so many items, and says if there are more. */
+  public static String firstOf(List<?> items, int most, String separator) {
+    return items.stream().limit(most).map(String::valueOf).collect(joining(separator))
+        + (items.size() > most ? " and more" : "");
   }
 }

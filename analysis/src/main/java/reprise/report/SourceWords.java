@@ -83,8 +83,6 @@ public final class SourceWords {
   }
 
   private static String ranks(List<Integer> ranks) {
-    return (ranks.size() == 1 ? "rank " : "ranks ")
-        + ranks.stream().limit(MOST_RANKS).map(String::valueOf).collect(joining(", "))
-        + (ranks.size() > MOST_RANKS ? " and more" : "");
+    return (ranks.size() == 1 ? "rank " : "ranks ") + Numbers.firstOf(ranks, MOST_RANKS, ", ");
   }
 }

@@ -57,26 +57,28 @@ record CellChanges(List<String> changed, List<String> unchanged) {
   private void compareSources(List<Source> a, List<Source> b) {
     Map<String, List<String>> before = linesByCall(a);
     Map<String, List<String>> after = linesByCall(b);
+    surplus(before, after).forEach(place -> changed.add("Source gone: " + place + "."));
+    surplus(after, before).forEach(place -> changed.add("New source: " + place + "."));
     before.forEach(
         (call, places) -> {
           List<String> now = after.getOrDefault(call, List.of());
-          if (now.size() < places.size()) {
-            places.stream()
-                .filter(place -> !now.contains(place))
-                .forEach(place -> changed.add("Source gone: " + place + "."));
-          } else if (now.size() == places.size()) {
+          if (now.size() == places.size()) {
             now.forEach(place -> unchanged.add("Source in both: " + place + "."));
           }
         });
-    after.forEach(
-        (call, places) -> {
-          List<String> then = before.getOrDefault(call, List.of());
-          if (then.size() < places.size()) {
-            places.stream()
-                .filter(place -> !then.contains(place))
-                .forEach(place -> changed.add("New source: " + place + "."));
-          }
-        });
+  }
+
+  /** The places that only one side has, of the calls that it has in more places. */
+  private static Stream<String> surplus(
+      Map<String, List<String>> own, Map<String, List<String>> other) {
+    return own.entrySet().stream()
+        .flatMap(
+            call -> {
+              List<String> others = other.getOrDefault(call.getKey(), List.of());
+              return others.size() < call.getValue().size()
+                  ? call.getValue().stream().filter(place -> !others.contains(place))
+                  : Stream.empty();
+            });
   }
 
   private static Map<String, List<String>> linesByCall(List<Source> sources) {

@@ -1,7 +1,5 @@
 package reprise.archive;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,13 +100,7 @@ public final class Changes {
     return a.isEmpty() || b.isEmpty() || changed.isEmpty()
         ? Stream.empty()
         : Stream.of(
-            changed.stream()
-                .limit(MOST_INGREDIENTS)
-                .collect(
-                    joining(
-                        "; ",
-                        "Changed in the set-up: ",
-                        changed.size() > MOST_INGREDIENTS ? " and more." : ".")));
+            "Changed in the set-up: " + Numbers.firstOf(changed, MOST_INGREDIENTS, "; ") + ".");
   }
 
   private static Map<String, String> ingredientsOf(String id, Outcome outcome) {

@@ -61,7 +61,7 @@ final class ToolReports {
               + " LD_PRELOAD under 'env'.");
       return;
     }
-    String report = text(files.get(0)).strip();
+    String report = TextFiles.read(files.get(0)).strip();
     int before = sums.size();
     if (report.startsWith("[")) {
       try {
@@ -94,7 +94,7 @@ final class ToolReports {
   private void readPerf() throws IOException {
     for (Path file : filesOf("perf-")) {
       for (String[] fields :
-          text(file)
+          TextFiles.read(file)
               .lines()
               .map(line -> line.split(";", -1))
               .filter(fields -> fields.length > 2 && !fields[2].isEmpty())
@@ -123,9 +123,5 @@ final class ToolReports {
         .filter(name -> name.startsWith(prefix))
         .map(folder::resolve)
         .toList();
-  }
-
-  private static String text(Path file) throws IOException {
-    return TextFiles.read(file);
   }
 }
