@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>reprise</groupId>
   <artifactId>reprise-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Reprise</name>
 
@@ -12,6 +12,8 @@
     <module>orchestrator</module>
     <module>adapters-slurm</module>
     <module>adapters-lsf</module>
+    <module>adapters-pbs</module>
+    <module>adapters-flux</module>
     <module>cli</module>
   </modules>
 
@@ -82,6 +84,12 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <!-- As the launcher does, since Java encodes a command's words for the locale. -->
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+              <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
+            </environmentVariables>
             <properties>
               <configurationParameters>
                 jqwik.database =

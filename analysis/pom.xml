@@ -4,7 +4,7 @@
   <parent>
     <groupId>reprise</groupId>
     <artifactId>reprise-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>reprise-analysis</artifactId>
 
@@ -31,6 +31,11 @@
     </dependency>
     <dependency>
       <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
+      <version>4.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hipparchus</groupId>
       <artifactId>hipparchus-stat</artifactId>
       <version>4.1</version>
       <scope>test</scope>
@@ -44,6 +49,18 @@
       <groupId>org.apache.pdfbox</groupId>
       <artifactId>pdfbox</artifactId>
       <version>3.0.8</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>d3</artifactId>
+      <version>7.9.0</version>
+      <exclusions>
+        <!-- Its one minified file has all its modules. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

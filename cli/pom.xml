@@ -4,7 +4,7 @@
   <parent>
     <groupId>reprise</groupId>
     <artifactId>reprise-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>reprise-cli</artifactId>
 
@@ -27,6 +27,18 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>reprise</groupId>
+      <artifactId>reprise-adapters-pbs</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>reprise</groupId>
+      <artifactId>reprise-adapters-flux</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -40,6 +52,18 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.4.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -87,6 +111,22 @@
                     <exclude>META-INF/maven/com.sun.xml.bind.jaxb/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <artifact>org.webjars.npm:d3</artifact>
+                  <includes>
+                    <include>**/d3.min.js</include>
+                    <include>**/LICENSE</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.hipparchus:hipparchus-core</artifact>
+                  <excludes>
+                    <!-- Only distributions are used. -->
+                    <exclude>assets/**</exclude>
+                    <exclude>org/hipparchus/analysis/*/*Derivative*</exclude>
+                    <exclude>%regex[org/hipparchus/(complex|dfp|fraction|linear|random|special/elliptic)/.*]</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
@@ -116,8 +156,9 @@
         <version>3.5.4</version>
         <configuration>
           <!-- Much of these tests' time is spent waiting for a scheduler. -->
-          <forkCount>2</forkCount>
-          <!-- The long ones start early, so that both forks end together. -->
+          <forkCount>3</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- The long ones start early, so that all forks end together. -->
           <runOrder>reversealphabetical</runOrder>
           <!-- The tests name files in UTF-8, whatever the locale that Maven was started in. -->
           <environmentVariables>

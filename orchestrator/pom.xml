@@ -4,7 +4,7 @@
   <parent>
     <groupId>reprise</groupId>
     <artifactId>reprise-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>reprise-orchestrator</artifactId>
 
@@ -30,6 +30,11 @@
       <version>2.5.2</version>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <version>2.0.17</version>
@@ -50,6 +55,14 @@
       <resource>
         <directory>../tracer</directory>
         <targetPath>reprise/tracer</targetPath>
+      </resource>
+      <resource>
+        <directory>../recorder</directory>
+        <targetPath>reprise/recorder</targetPath>
+      </resource>
+      <resource>
+        <directory>../otf2</directory>
+        <targetPath>reprise/otf2</targetPath>
       </resource>
       <resource>
         <directory>../benchmarks/patterns</directory>

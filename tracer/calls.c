@@ -2,16 +2,15 @@
 
 #include <endian.h>
 #include <mpi.h>
-#include <time.h>
+
+#include "settings.h"
 
 enum { MAX_OPERATION_SIZE = 1 + 8 * MAX_NUMBER_SIZE };
 
 static THREAD_LOCAL nesting state;
 
-uint64_t monotonic_ns(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
+nesting current_nesting(void) {
+  return state;
 }
 
 nesting set_nesting(nesting now) {
@@ -33,13 +32,15 @@ bool call_begin(call *c, const entry *e) {
   c->site = site_of(c->stream, e->function, e->caller, e->stack);
   if (!c->site || c->site->is_internal) return false;
   state = INSIDE_MPI;
+  c->stream->calls++;
   mark_position(c, true);
-  c->start = monotonic_ns();
+  c->start = quick_ns();
   return true;
 }
 
 bool call_returned(call *c, int result) {
-  c->end = monotonic_ns();
+  c->end = quick_ns();
+  trace_clear_pending(&c->stream->file);
   // MPI does not say which operations of a failed call took place.
   if (result != MPI_SUCCESS) call_fold(c, FOLD_FAILED_CALL);
   return result == MPI_SUCCESS;
@@ -52,6 +53,21 @@ int call_end(call *c, int result) {
   return result;
 }
 
+int call_end_unseen(call *c, enum fold reason, int result) {
+  c->end = quick_ns();
+  call_fold(c, reason);
+  return call_end(c, result);
+}
+
+void call_moves_to(call *c, site *other) {
+  if (other != c->site) c->written = false;
+  c->site = other;
+}
+
+static uint64_t ticks_at(uint64_t ns) {
+  return (ns - settings.origin_ns) / NANOSECONDS_PER_TICK;
+}
+
 static uint8_t *put_if_new(uint8_t *at, uint8_t *head, int flag, int64_t *last, int64_t value) {
   if (value == *last) return at;
   *head |= (uint8_t)flag;
@@ -59,19 +75,21 @@ static uint8_t *put_if_new(uint8_t *at, uint8_t *head, int flag, int64_t *last, 
   return put_signed(at, value);
 }
 
-static int64_t record(call *c, enum operation op, const envelope *e, int64_t key_or_post) {
+int64_t record_operation(call *c, enum operation op, const envelope *e, int64_t key_or_start) {
   stream *s = c->stream;
   s->progress += op != OP_MISSED;
-  int64_t number = next_number(s);
+  s->changes += op != OP_MISSED && op != OP_ANSWERED && op != OP_PROBE && op != OP_FOUND;
+  int64_t number = op == OP_MISSED ? next_number_in_burst(s) : next_number(s);
   uint8_t *head = trace_reserve(&s->file, MAX_OPERATION_SIZE);
   if (!head) return number;
   uint8_t *at = head + 1;
   *head = (uint8_t)(op | (c->written ? SAME_CALL : 0));
   if (!c->written) {
+    uint64_t start = ticks_at(c->start), end = ticks_at(c->end);
     at = put_unsigned(at, (uint64_t)c->site->id);
-    at = put_signed(at, (int64_t)(c->start - s->previous_end));
-    at = put_unsigned(at, c->end - c->start);
-    s->previous_end = c->end;
+    at = put_signed(at, (int64_t)(start - s->previous_end));
+    at = put_unsigned(at, end - start);
+    s->previous_end = end;
     c->written = true;
   }
   if (e) {
@@ -82,25 +100,50 @@ static int64_t record(call *c, enum operation op, const envelope *e, int64_t key
       at = put_if_new(at, head, NEW_BYTES, &c->site->bytes, e->bytes);
     }
   }
-  if (op == OP_RECEIVED) at = put_signed(at, number - key_or_post);
-  if (op == OP_MISSED || op == OP_ANSWERED) at = put_signed(at, key_or_post);
+  if (op == OP_RECEIVED || op == OP_COMPLETED) at = put_signed(at, number - key_or_start);
+  if (op == OP_MISSED || op == OP_ANSWERED) at = put_signed(at, key_or_start);
   trace_commit(&s->file, at);
   return number;
 }
 
 void record_plain(call *c, enum operation op) {
-  record(c, op, NULL, 0);
+  record_operation(c, op, NULL, 0);
 }
 
-int64_t record_envelope(call *c, enum operation op, envelope e, int64_t post) {
-  return record(c, op, &e, post);
+void record_completion(call *c, int64_t start) {
+  record_operation(c, OP_COMPLETED, NULL, start);
+}
+
+void record_reference(call *c, enum note type, int64_t number) {
+  int64_t back = next_number(c->stream) - number;
+  trace_note(&c->stream->file, type, &back, 1, NULL);
+}
+
+void record_digest(call *c, enum note type, uint32_t digest) {
+  if (digest) trace_note(&c->stream->file, type, &(int64_t){(int32_t)digest}, 1, NULL);
+}
+
+void await_request(call *c, int64_t number) {
+  trace_add_pending(&c->stream->file, (int64_t[]){OP_COMPLETED, number}, 2);
 }
 
 void call_fold(call *c, enum fold reason) {
   if (c->written) return;
   c->written = true;
+  int64_t ns = (int64_t)(c->end - c->start);
+  // The sums are written at the end, and a run that crashes must show its gaps too.
+  if (reason != FOLD_POLL && !c->site->folded[reason].was_noted) {
+    c->site->folded[reason].was_noted = true;
+    trace_note(&c->stream->file, NOTE_FOLDED, (int64_t[]){c->site->id, reason, 1, ns}, 4, NULL);
+    return;
+  }
   c->site->folded[reason].calls++;
-  c->site->folded[reason].ns += (int64_t)(c->end - c->start);
+  c->site->folded[reason].ns += ns;
+}
+
+void fold_into_burst(call *c) {
+  count_in_burst(c->stream);
+  call_fold(c, FOLD_POLL);
 }
 
 int64_t poll_key(int64_t peer, int64_t tag) {
@@ -110,18 +153,14 @@ int64_t poll_key(int64_t peer, int64_t tag) {
 
 void record_miss(call *c, int64_t key) {
   if (c->site->missed_at == c->stream->progress + 1) {
-    call_fold(c, FOLD_FAILED_POLL);
+    fold_into_burst(c);
   } else {
     c->site->missed_at = c->stream->progress + 1;
-    record(c, OP_MISSED, NULL, key);
+    count_in_burst(c->stream);
+    record_operation(c, OP_MISSED, NULL, key);
   }
 }
 
 void record_answer(call *c, int64_t key) {
-  record(c, OP_ANSWERED, NULL, key);
-}
-
-bool poll_succeeded(call *c, bool succeeded, int64_t key) {
-  (succeeded ? record_answer : record_miss)(c, key);
-  return succeeded;
+  record_operation(c, OP_ANSWERED, NULL, key);
 }

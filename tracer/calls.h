@@ -1,6 +1,7 @@
 // An MPI call in progress, and the records that it adds to the trace.
 #pragma once
 
+#include "clocks.h"
 #include "sites.h"
 
 // What a thread is doing. Attribute callbacks are the program's code, and their calls are traced.
@@ -26,7 +27,7 @@ typedef struct {
   int64_t communicator, peer, tag, bytes;
 } envelope;
 
-uint64_t monotonic_ns(void);
+nesting current_nesting(void);
 
 // Returns the previous value.
 nesting set_nesting(nesting now);
@@ -40,14 +41,44 @@ bool call_returned(call *c, int result);
 // Returns `result`.
 int call_end(call *c, int result);
 
+// For a call that leaves a gap, in place of the two above.
+int call_end_unseen(call *c, enum fold reason, int result);
+
+// The next operation is recorded as a call of its own at this site.
+void call_moves_to(call *c, site *other);
+
 // For OP_CALL, OP_INIT and OP_FINALIZE.
 void record_plain(call *c, enum operation op);
 
-// Returns the record's number. `post` is that of the post which an OP_RECEIVED completes.
-int64_t record_envelope(call *c, enum operation op, envelope e, int64_t post);
+// Returns the record's number. The envelope may be NULL. The last argument is a poll's key, or the
+// number of what the operation completes.
+int64_t record_operation(call *c, enum operation op, const envelope *e, int64_t key_or_start);
+
+static inline int64_t record_envelope(call *c, enum operation op, envelope e, int64_t post) {
+  return record_operation(c, op, &(envelope){e.communicator, e.peer, e.tag, e.bytes}, post);
+}
+
+// The send or collective with the number `start` is complete.
+void record_completion(call *c, int64_t start);
+
+// Writes a note whose one field refers to the record with this number.
+void record_reference(call *c, enum note type, int64_t number);
+
+// The digest belongs to the operation that is recorded next. 0 is none.
+void record_digest(call *c, enum note type, uint32_t digest);
+
+// Before a call that may block, these say what it waits for.
+static inline void await_envelope(call *c, enum operation op, envelope e) {
+  trace_add_pending(&c->stream->file, (int64_t[]){op, e.communicator, e.peer, e.tag, e.bytes}, 5);
+}
+
+void await_request(call *c, int64_t number);
 
 // Only counts the call at its site.
 void call_fold(call *c, enum fold reason);
+
+// Counts a poll that has told the program nothing new, at its site and in the current burst.
+void fold_into_burst(call *c);
 
 // The key of a poll that asks for any of a set of requests. Their keys are their indices.
 enum { ANY_REQUEST = -1 };
@@ -60,6 +91,3 @@ void record_miss(call *c, int64_t key);
 
 // Precedes what a poll found, or a request that a call picked from a set.
 void record_answer(call *c, int64_t key);
-
-// Records one or the other, and returns `succeeded`.
-bool poll_succeeded(call *c, bool succeeded, int64_t key);

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #define TRACE_MAGIC "RPRTRACE"
-enum { TRACE_VERSION = 1 };
+enum { TRACE_VERSION = 2, NANOSECONDS_PER_TICK = 100 };
 
 enum trace_state { TRACE_OPEN = 0, TRACE_CLOSED = 1, TRACE_AT_LIMIT = 2, TRACE_OUT_OF_ROOM = 3 };
 
@@ -20,20 +20,33 @@ typedef struct {
   uint64_t epoch_ns;
   uint32_t stream;
   uint32_t position;
+  // These two serve a rank that never gets further.
+  uint64_t pending_length;
+  uint64_t polls_in_burst;
 } trace_header;
 
-// Records that are no part of a call have a low nibble of zero. From NOTE_COMMUNICATOR on they
-// are numbered, as operations are.
+// A note is this head, its type, the length of its fields, and those.
+enum { NOTE_HEAD = 0 };
+
+// From FIRST_NUMBERED_NOTE on they are numbered, as operations are.
 enum note {
-  NOTE_MODULE = 0x10,
-  NOTE_SITE = 0x20,
-  NOTE_SKIP = 0x30,
-  NOTE_NEW_THREAD = 0x40,
-  NOTE_FOLDED = 0x50,
-  NOTE_COMMUNICATOR = 0x60,
-  NOTE_RESOLVED = 0x70,
-  NOTE_SEND_CANCELLED = 0x80,
-  NOTE_POST_CANCELLED = 0x90,
+  NOTE_NAME = 1,
+  NOTE_SITE = 2,
+  NOTE_SKIP = 3,
+  NOTE_NEW_THREAD = 4,
+  NOTE_FOLDED = 5,
+  NOTE_SENT_DIGEST = 6,
+  NOTE_RESULT_DIGEST = 7,
+  NOTE_PROCESS = 8,
+  FIRST_NUMBERED_NOTE = 64,
+  NOTE_COMMUNICATOR = 64,
+  NOTE_RESOLVED = 65,
+  NOTE_CANCELLED = 66,
+  NOTE_CANCEL_ASKED = 67,
+  NOTE_OFFERED = 68,
+  NOTE_BURST = 69,
+  NOTE_BUFFER_CHANGED = 70,
+  NOTE_WINDOW_CALL = 71,
 };
 
 enum operation {
@@ -48,19 +61,51 @@ enum operation {
   OP_COLLECTIVE = 9,
   OP_MISSED = 10,
   OP_ANSWERED = 11,
+  OP_COMPLETED = 12,
+  OP_SYNCHRONOUS_SEND = 13,
+  OP_BUFFERED_SEND = 14,
+  OP_READY_SEND = 15,
 };
+
+// What a call does with a window. An accumulation whose order makes no difference adds its
+// operation's place among those to WINDOW_COMMUTING.
+enum window_call {
+  WINDOW_CREATE = 1,
+  WINDOW_FENCE = 2,
+  WINDOW_POST = 3,
+  WINDOW_START = 4,
+  WINDOW_COMPLETE = 5,
+  WINDOW_WAIT = 6,
+  WINDOW_LOCK = 7,
+  WINDOW_FLUSH = 8,
+  WINDOW_FLUSH_LOCAL = 9,
+  WINDOW_PUT = 10,
+  WINDOW_GET = 11,
+  WINDOW_ATOMIC_READ = 12,
+  WINDOW_ATOMIC_UPDATE = 13,
+  WINDOW_COMMUTING = 14,
+};
+
+// Partitioned messages are matched apart from all others, and their tags count down from this.
+enum { FIRST_PARTITIONED_TAG = -2 };
+
+// In place of a frame's module: the frame is a line that an interpreter has named.
+enum { NAMED_LINE = -2 };
+
+// What a set holds at an index, where it is no reference to a send, post or collective.
+enum { NO_REQUEST = 0, UNKNOWN_REQUEST = -1 };
 
 enum operation_flag { SAME_CALL = 0x10, NEW_COMMUNICATOR = 0x20, NEW_TAG = 0x40, NEW_BYTES = 0x80 };
 
 // Why calls are only counted at their site. All but the first leave a gap in the trace.
 enum fold {
-  FOLD_FAILED_POLL,
-  FOLD_ONE_SIDED,
-  FOLD_SHARED_FILE_POINTER,
-  FOLD_OTHER_WORLD,
-  FOLD_UNKNOWN_COMMUNICATOR,
-  FOLD_MPI_4,
-  FOLD_FAILED_CALL,
+  FOLD_POLL = 0,
+  FOLD_ONE_SIDED = 1,
+  FOLD_SHARED_FILE_POINTER = 2,
+  FOLD_OTHER_WORLD = 3,
+  FOLD_UNKNOWN_COMMUNICATOR = 4,
+  FOLD_UNKNOWN_FUNCTION = 5,
+  FOLD_FAILED_CALL = 6,
   FOLD_REASONS,
 };
 

@@ -3,18 +3,33 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "crashes.h"
+#include "debugger.h"
+#include "devices.h"
+#include "exchanges.h"
+#include "interpreter.h"
 #include "modules.h"
-#include "requests.h"
+#include "orphans.h"
+#include "pins.h"
+#include "plan.h"
+#include "printing.h"
 #include "settings.h"
+#include "stalls.h"
+#include "threads.h"
+#include "world.h"
 #include "wrapper.h"
 
 tracer_settings settings;
 
 void *find_next(const char *symbol) {
-  void *next = dlsym(RTLD_NEXT, symbol);
+  // GOTCHA, which Caliper uses, will point every reference to dlsym at a wrapper of its own.
+  static void *(*volatile look_up)(void *, const char *);
+  if (!look_up) look_up = dlsym;
+  void *next = look_up(RTLD_NEXT, symbol);
   if (next) return next;
   fprintf(stderr, "reprise: the program calls %s, which its MPI library lacks\n", symbol);
   abort();
@@ -28,14 +43,16 @@ static uint64_t number_in(const char *variable, uint64_t otherwise) {
 static void read_settings(void) {
   struct timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
-  settings =
-      (tracer_settings){.directory = getenv("REPRISE_TRACE_DIR"),
-                        .call_paths = number_in("REPRISE_CALL_PATHS", 1),
-                        .largest_file = number_in("REPRISE_MAX_TRACE_SIZE", 1 << 30),
-                        .noise_ns = number_in("REPRISE_NOISE_NS", 0),
-                        .seed = number_in("REPRISE_SEED", 0),
-                        .origin_ns = monotonic_ns(),
-                        .epoch_ns = (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec};
+  settings = (tracer_settings){
+      .directory = getenv("REPRISE_TRACE_DIR"),
+      .shared_directory = getenv("REPRISE_SHARED_DIR") ?: getenv("REPRISE_TRACE_DIR"),
+      .values = number_in("REPRISE_VALUES", 1),
+      .call_paths = number_in("REPRISE_CALL_PATHS", 1),
+      .largest_file = number_in("REPRISE_MAX_TRACE_SIZE", 1 << 30),
+      .noise_ns = number_in("REPRISE_NOISE_NS", 0),
+      .seed = number_in("REPRISE_SEED", 0),
+      .origin_ns = monotonic_ns(),
+      .epoch_ns = (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec};
   // A file that outgrows this limit would cost the program a SIGXFSZ.
   struct rlimit limit;
   if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < settings.largest_file) {
@@ -57,26 +74,49 @@ static nesting before_init(void) {
   if (outer == OUTSIDE_MPI && !newest_stream()) {
     refuse_another_mpi();
     read_settings();
+    threads_before_init();
   }
   return outer;
 }
 
-static int after_init(const entry *how, nesting outer, int result) {
-  set_nesting(outer);
-  if (outer != OUTSIDE_MPI || result != MPI_SUCCESS || !settings.directory || newest_stream()) {
-    return result;
-  }
-  // A spawned world inherits the environment, but its parent has already reported the gap.
-  MPI_Comm parent;
-  PMPI_Comm_get_parent(&parent);
-  if (parent != MPI_COMM_NULL) return result;
+// The world and each session are holds on MPI. The trace ends with the last.
+static int holds;
+static bool has_had_session;
 
-  int thread_level;
-  PMPI_Comm_rank(MPI_COMM_WORLD, &settings.rank);
-  PMPI_Comm_size(MPI_COMM_WORLD, &settings.world_size);
-  PMPI_Query_thread(&thread_level);
+static bool was_spawned(void) {
+  MPI_Comm parent = MPI_COMM_NULL;
+  if (!has_had_session) PMPI_Comm_get_parent(&parent);
+  return parent != MPI_COMM_NULL;
+}
+
+static int after_init(const entry *how, nesting outer, int result) {
+  holds += outer == OUTSIDE_MPI && result == MPI_SUCCESS;
+  // A spawned world inherits the environment, but its parent has already reported the gap.
+  bool starts = outer == OUTSIDE_MPI && result == MPI_SUCCESS && settings.directory &&
+                !newest_stream() && !was_spawned();
+  // Each session may ask for another level.
+  int thread_level = MPI_THREAD_MULTIPLE;
+  if (starts) {
+    MPI_Group world = world_group();
+    PMPI_Group_rank(world, &settings.rank);
+    PMPI_Group_size(world, &settings.world_size);
+    PMPI_Group_free(&world);
+    if (!has_had_session) PMPI_Query_thread(&thread_level);
+    // Threads could not agree on it later.
+    lone_communicator();
+    interpreter_start();
+  }
+  set_nesting(outer);
+  if (!starts) return result;
+
   call c;
   if (!streams_start(thread_level == MPI_THREAD_MULTIPLE) || !call_begin(&c, how)) return result;
+  plan_open();
+  printing_start();
+  crashes_start();
+  stalls_start(thread_level == MPI_THREAD_MULTIPLE);
+  threads_after_init();
+  await_debugger_if_asked();
   c.start = settings.origin_ns;
   call_returned(&c, result);
   record_plain(&c, OP_INIT);
@@ -94,34 +134,84 @@ WRAP(Init_thread, (int *argc, char ***argv, int required, int *provided),
   return after_init(how, outer, real(argc, argv, required, provided));
 }
 
-static int finalize(void *caller, bool through_pmpi) {
-  int (*real)(void) = find_next(through_pmpi ? "PMPI_Finalize" : "MPI_Finalize");
-  nesting outer = set_nesting(OUTSIDE_MPI);
-  set_nesting(outer);
-  if (outer != OUTSIDE_MPI || !newest_stream()) return real();
+// What results may show of this process without differing, and what else may vary in it.
+static void record_process(call *c) {
+  char host[HOST_NAME_MAX + 1] = "";
+  gethostname(host, HOST_NAME_MAX);
+  int64_t facts[] = {getpid(), count_clock_readings(), count_programs_threads(), settings.values,
+                     count_device_buffers()};
+  trace_note(&c->stream->file, NOTE_PROCESS, facts, sizeof facts / sizeof *facts, host);
+}
 
-  // The files are closed even if tracing has stopped.
-  call c;
-  bool is_traced = call_begin(&c, &(entry){"MPI_Finalize", caller, &c, through_pmpi});
-  if (is_traced) requests_settle(&c);
-  set_nesting(MAY_CALL_BACK);
-  int result = real();
-
-  // No MPI from here on.
-  if (is_traced) {
-    call_returned(&c, MPI_SUCCESS);
-    record_plain(&c, OP_FINALIZE);
-    call_end(&c, result);
+// `c` is NULL if tracing has stopped. The files are closed even then.
+static void close_trace(call *c) {
+  stalls_end();
+  if (c) {
+    // Only now, since callbacks within the last call may have made calls of their own.
+    plan_take(c, STEP_FINALIZE, 0, 0);
+    call_returned(c, MPI_SUCCESS);
+    record_plain(c, OP_FINALIZE);
+    call_end(c, MPI_SUCCESS);
   }
   for (stream *s = newest_stream(); s; s = s->next) sites_write_folded(s);
   streams_end();
-  return result;
+}
+
+// A program with sessions may start MPI again, so its trace stays open until it exits.
+static pid_t process_to_close;
+
+__attribute__((destructor)) static void close_at_exit(void) {
+  if (holds > 0 || process_to_close != (pid_t)syscall(SYS_getpid)) return;
+  call c;
+  bool is_traced = call_begin(&c, &(entry){"MPI_Finalize", NULL, &c, false});
+  if (is_traced) record_process(&c);
+  close_trace(is_traced ? &c : NULL);
+}
+
+// `session` is passed on, and MPI_Finalize takes no notice of it.
+static int finalize(const entry *how, int (*real)(void *), void *session) {
+  if (current_nesting() != OUTSIDE_MPI || !newest_stream()) return real(session);
+  call c;
+  bool is_traced = call_begin(&c, how), is_last = --holds == 0;
+  set_nesting(INSIDE_MPI);
+  if (is_last) {
+    if (is_traced) orphans_settle(&c);
+    if (is_traced && !has_had_session) record_process(&c);
+    finish_exchanges();
+  }
+  // The tracer's communicator may belong to what ends here.
+  world_release();
+  set_nesting(MAY_CALL_BACK);
+  int result = real(session);
+  set_nesting(OUTSIDE_MPI);
+  if (!has_had_session) {
+    close_trace(is_traced ? &c : NULL);
+    return result;
+  }
+  process_to_close = (pid_t)syscall(SYS_getpid);
+  if (is_traced) call_returned(&c, result);
+  return is_traced ? call_end(&c, result) : result;
 }
 
 int MPI_Finalize(void) {
-  return finalize(__builtin_return_address(0), false);
+  entry how = {"MPI_Finalize", __builtin_return_address(0), &how, false};
+  return finalize(&how, find_next("MPI_Finalize"), NULL);
 }
 
 int PMPI_Finalize(void) {
-  return finalize(__builtin_return_address(0), true);
+  entry how = {"MPI_Finalize", __builtin_return_address(0), &how, true};
+  return finalize(&how, find_next("PMPI_Finalize"), NULL);
 }
+
+#if HAS_SESSIONS
+WRAP(Session_init, (MPI_Info info, MPI_Errhandler handler, MPI_Session *session),
+     (info, handler, session)) {
+  nesting outer = before_init();
+  has_had_session |= outer == OUTSIDE_MPI;
+  return after_init(how, outer, real(info, handler, session));
+}
+
+WRAP(Session_finalize, (MPI_Session * session), (session)) {
+  return finalize(how, (int (*)(void *))real, session);
+}
+#endif

@@ -29,7 +29,7 @@ static const known_module *describe(stream *s, const struct link_map *module) {
     known->path = realpath(module->l_name[0] ? module->l_name : "/proc/self/exe", NULL);
     if (!known->path) return NULL;
     known->id = s->module_count++;
-    trace_note(&s->file, NOTE_MODULE, NULL, 0, known->path);
+    trace_note(&s->file, NOTE_NAME, NULL, 0, known->path);
   }
   return known;
 }
@@ -68,7 +68,7 @@ bool is_inside_mpi(uintptr_t address) {
 }
 
 static int note_mpi(struct dl_phdr_info *module, size_t size, void *state) {
-  static const char *const libraries[] = {"libmpi.so*", "libmpich.so*", NULL};
+  static const char *const libraries[] = {"libmpi.so*", "libmpich.so*", "libmpi_abi.so*", NULL};
   const char **names = state;
   (void)size;
   if (is_named(module->dlpi_name, libraries)) names[names[0] != NULL] = module->dlpi_name;

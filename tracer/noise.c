@@ -17,5 +17,5 @@ void add_noise(call *send) {
     uint64_t ns = delay - SLEEP_SLACK_NS;
     nanosleep(&(struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)}, NULL);
   }
-  while ((send->start = monotonic_ns()) < until) sched_yield();
+  while ((send->start = quick_ns()) < until) sched_yield();
 }

@@ -1,58 +1,47 @@
 #include "requests.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-typedef struct {
-  // The message's number while the request is active, and else 0.
-  int64_t active;
-  message message;
-  bool persistent, cancelling;
-} request;
-
-typedef struct {
-  request *entry;
-  request copy;
-  bool is_null;
-} awaited;
+#include "request_entries.h"
 
 typedef struct awaited_set {
   size_t room;
+  int count;
+  // The program's own array, if it holds stand-ins just now.
+  MPI_Request *borrowed;
   MPI_Status *statuses;
   awaited requests[];
 } awaited_set;
 
-typedef struct orphan {
-  struct orphan *next;
-  MPI_Request handle;
-  request request;
-} orphan;
+enum { LONG_WAIT_NS = 300000000 };
 
 static table requests;
 
-static request *find(MPI_Request handle) {
+request *find_request(MPI_Request handle) {
   return table_find(&requests, HANDLE_KEY(handle));
 }
 
-static void remember(MPI_Request handle, message m, bool persistent) {
-  request *r = m.real ? table_get(&requests, HANDLE_KEY(handle), sizeof *r) : find(handle);
+void remember_request(MPI_Request handle, message m, bool persistent) {
+  request *r = m.kind ? table_get(&requests, HANDLE_KEY(handle), sizeof *r) : find_request(handle);
   if (!r) return;
   r->message = m;
-  r->persistent = persistent && m.real;
-  r->cancelling = false;
+  r->persistent = persistent && m.kind;
+  r->cancelling = r->was_observed = false;
   __atomic_store_n(&r->active, m.number, __ATOMIC_RELEASE);
 }
 
 void request_posted(MPI_Request handle, message m) {
-  remember(handle, m, false);
+  if (m.kind == OP_COLLECTIVE) m.payload = hold_buffer(m.payload);
+  remember_request(handle, m, false);
+  request *r = m.digest ? find_request(handle) : NULL;
+  if (r) watch_send(&r->watched, m);
 }
 
-void request_prepared(MPI_Request handle, message m) {
-  remember(handle, m, true);
-}
-
-void request_cancelling(MPI_Request handle) {
-  request *r = find(handle);
+message request_cancelling(MPI_Request handle) {
+  request *r = find_request(handle);
   if (r) r->cancelling = true;
+  return r && r->active ? r->message : NO_MESSAGE;
 }
 
 static awaited_set *make_room(stream *s, size_t count) {
@@ -68,127 +57,231 @@ static awaited_set *make_room(stream *s, size_t count) {
   return s->awaited;
 }
 
-void requests_await(call *c, int count, const MPI_Request *handles, MPI_Status **statuses) {
-  awaited_set *set = count > 0 ? make_room(c->stream, (size_t)count) : NULL;
+void put_stand_in(call *c, MPI_Request *handles, int index) {
+  awaited_set *set = c->stream->awaited;
+  const request *entry = set->requests[index].entry;
+  if (!entry || !entry->stand_in) return;
+  handles[index] = entry->stand_in;
+  set->borrowed = handles;
+}
+
+void requests_look_up(call *c, int count, MPI_Request *handles, MPI_Status **statuses) {
+  awaited_set *set = make_room(c->stream, count > 0 ? (size_t)count : 0);
   if (!set) return;
+  set->count = count;
   for (int i = 0; i < count; i++) {
-    request *entry = find(handles[i]);
-    set->requests[i] =
-        (awaited){entry, entry ? *entry : (request){0}, handles[i] == MPI_REQUEST_NULL};
+    request *entry = find_request(handles[i]);
+    set->requests[i] = (awaited){entry, entry ? *entry : (request){0}, handles[i]};
+    put_stand_in(c, handles, i);
   }
   if (statuses && *statuses == MPI_STATUSES_IGNORE) *statuses = set->statuses;
+}
+
+bool set_returned(call *c, int result) {
+  awaited_set *set = c->stream->awaited;
+  for (int i = 0; set && set->borrowed && i < set->count; i++) {
+    const awaited *member = &set->requests[i];
+    if (member->entry && member->entry->stand_in) set->borrowed[i] = member->handle;
+  }
+  if (set) set->borrowed = NULL;
+  return call_returned(c, result);
+}
+
+// The set is missing only when memory has run out.
+int set_size(const call *c) {
+  return c->stream->awaited ? c->stream->awaited->count : 0;
+}
+
+awaited *in_set(const call *c, int index) {
+  return &c->stream->awaited->requests[index];
+}
+
+// The number of the request's record, NO_REQUEST or UNKNOWN_REQUEST.
+static int64_t number_of(const awaited *member) {
+  if (member->copy.active) return member->copy.active;
+  return member->handle == MPI_REQUEST_NULL || member->copy.persistent ? NO_REQUEST
+                                                                       : UNKNOWN_REQUEST;
+}
+
+bool has_open_request(const call *c) {
+  for (int i = 0; i < set_size(c); i++) {
+    if (number_of(in_set(c, i)) != NO_REQUEST) return true;
+  }
+  return false;
+}
+
+bool was_observed(const call *c) {
+  for (int i = 0; i < set_size(c); i++) {
+    if (number_of(in_set(c, i)) != NO_REQUEST && !in_set(c, i)->copy.was_observed) return false;
+  }
+  return true;
+}
+
+bool request_await(call *c, int index) {
+  int64_t number = index < set_size(c) ? number_of(in_set(c, index)) : NO_REQUEST;
+  if (number != NO_REQUEST) await_request(c, number);
+  return number != NO_REQUEST;
+}
+
+void requests_await(call *c) {
+  for (int i = 0; i < set_size(c); i++) request_await(c, i);
+}
+
+static bool is_open_wildcard(const request *r) {
+  return r->active && r->message.kind == OP_POST && r->message.wanted.peer == WILDCARD &&
+         !r->cancelling;
+}
+
+static void record_matches(call *c, const MPI_Request *handles) {
+  trace_clear_pending(&c->stream->file);
+  for (int i = 0; i < set_size(c); i++) {
+    request *r = &in_set(c, i)->copy;
+    int is_complete = 0;
+    MPI_Status status;
+    if (is_open_wildcard(r) && !r->was_observed)
+      PMPI_Request_get_status(handles[i], &is_complete, &status);
+    if (is_complete) message_resolved(c, r->message, &status);
+    r->was_observed |= is_complete;
+  }
+  requests_await(c);
+}
+
+void await_wildcards(call *c, const MPI_Request *handles) {
+  bool has_wildcard = false;
+  for (int i = 0; i < set_size(c); i++) has_wildcard |= is_open_wildcard(&in_set(c, i)->copy);
+  uint64_t next_record = c->start + LONG_WAIT_NS;
+  for (int i = 0; has_wildcard && i < set_size(c);) {
+    int is_complete = 0;
+    if (PMPI_Request_get_status(handles[i], &is_complete, MPI_STATUS_IGNORE) != MPI_SUCCESS) return;
+    i += is_complete != 0;
+    if (!is_complete && monotonic_ns() > next_record) {
+      record_matches(c, handles);
+      next_record += LONG_WAIT_NS;
+    }
+  }
 }
 
 // Returns whether it was.
 static bool record_if_cancelled(call *c, const request *r, const MPI_Status *status) {
   int cancelled = 0;
   if (r->cancelling) PMPI_Test_cancelled(status, &cancelled);
-  if (cancelled) message_cancelled(c, r->message);
+  if (cancelled) record_reference(c, NOTE_CANCELLED, r->message.number);
   return cancelled;
 }
 
-bool requests_tested(call *c, int count, bool done) {
-  for (int i = 0; c->stream->awaited && i < count; i++) {
-    const awaited *tested = &c->stream->awaited->requests[i];
-    if (tested->is_null || (tested->copy.persistent && !tested->copy.active)) continue;
-    envelope wanted =
-        tested->copy.active && count == 1 ? tested->copy.message.wanted : (envelope){0};
-    return poll_succeeded(c, done, poll_key(wanted.peer, wanted.tag));
+bool all_tested(call *c, bool done) {
+  for (int i = 0; i < set_size(c); i++) {
+    if (number_of(in_set(c, i)) == NO_REQUEST) continue;
+    const request *tested = &in_set(c, i)->copy;
+    envelope wanted = tested->active && set_size(c) == 1 ? tested->message.wanted : (envelope){0};
+    (done ? record_answer : record_miss)(c, poll_key(wanted.peer, wanted.tag));
+    return done;
   }
   // Loops go on testing requests that are long complete.
-  call_fold(c, FOLD_FAILED_POLL);
+  call_fold(c, FOLD_POLL);
   return false;
 }
 
-bool any_request_tested(call *c, bool done) {
-  if (!done) record_miss(c, ANY_REQUEST);
-  return done;
+// The data of partitions, and a reduction's result, are there only now.
+static void record_data(call *c, message *m) {
+  if (is_send(*m) && is_partitioned(*m))
+    record_digest(c, NOTE_SENT_DIGEST, add_buffer(0, m->payload));
+  if (m->kind != OP_COLLECTIVE) return;
+  record_digest(c, NOTE_RESULT_DIGEST, add_buffer(0, m->payload));
+  release_buffer(&m->payload);
 }
 
-void requests_completed(call *c, int count, const int *indices, const MPI_Status *statuses) {
-  for (int i = 0; c->stream->awaited && i < count; i++) {
-    awaited *done = &c->stream->awaited->requests[indices ? indices[i] : i];
-    if (indices) record_answer(c, indices[i]);
-    if (!done->copy.active) continue;
-    // Another thread may have cancelled it while this one waited.
-    done->copy.cancelling |= !done->copy.message.is_send;
-    if (!record_if_cancelled(c, &done->copy, &statuses[i]) && !done->copy.message.is_send) {
-      message_received(c, done->copy.message, &statuses[i]);
-    }
-    // This fails, rightly, if another thread has been given the handle since.
-    __atomic_compare_exchange_n(&done->entry->active, &done->copy.active, 0, false,
-                                __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+static void complete(call *c, awaited *done, const MPI_Status *status) {
+  request *r = &done->copy;
+  if (!r->active) return;
+  // This fails, rightly, if the handle is shared, or another thread has been given it since.
+  bool was_current = __atomic_compare_exchange_n(&done->entry->active, &r->active, 0, false,
+                                                 __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  check_sends(c, &done->entry->watched);
+  // Another thread may have cancelled it while this one waited.
+  r->cancelling |= r->message.kind == OP_POST && !is_partitioned(r->message);
+  if (record_if_cancelled(c, r, status)) return;
+  if (r->message.kind == OP_POST) {
+    message_received(c, r->message, status);
+  } else if (was_current || r->message.kind == OP_SYNCHRONOUS_SEND ||
+             r->message.kind == OP_COLLECTIVE) {
+    if (!r->was_observed) record_data(c, &r->message);
+    record_completion(c, r->message.number);
   }
 }
 
-bool requests_take(call *c, int count, const MPI_Request *handles) {
-  requests_await(c, count, handles, NULL);
-  bool sends = false;
-  for (int i = 0; c->stream->awaited && i < count; i++) {
-    const request *r = &c->stream->awaited->requests[i].copy;
-    sends |= r->persistent && r->message.is_send;
-    remember(handles[i], NO_MESSAGE, false);
-  }
-  return sends;
+void all_completed(call *c, const MPI_Status *statuses) {
+  for (int i = 0; i < set_size(c); i++) complete(c, in_set(c, i), &statuses[i]);
 }
 
-void requests_started(call *c, int count, const MPI_Request *handles) {
-  for (int i = 0; c->stream->awaited && i < count; i++) {
-    const request *r = &c->stream->awaited->requests[i].copy;
-    if (r->persistent) remember(handles[i], message_post(c, r->message), true);
-  }
-}
-
-static void record_outcome(call *c, const request *r, const MPI_Status *status) {
-  if (!record_if_cancelled(c, r, status)) message_resolved(c, r->message, status);
-}
-
-void request_observed(call *c, MPI_Request handle, const MPI_Status *status) {
-  const request *r = find(handle);
-  if (r && r->active) record_outcome(c, r, status);
-}
-
-static void sweep_orphans(call *c, stream *owner, bool release_all) {
-  for (orphan **link = &owner->orphans; *link;) {
-    orphan *o = *link;
-    int complete = 0;
-    MPI_Status status;
-    PMPI_Request_get_status(o->handle, &complete, &status);
-    if (complete) record_outcome(c, &o->request, &status);
-    if (complete || release_all) {
-      PMPI_Request_free(&o->handle);
-      *link = o->next;
-      free(o);
-      owner->orphan_count--;
-    } else {
-      link = &o->next;
-    }
-  }
-  owner->next_sweep_at = 2 * owner->orphan_count + 1;
-}
-
-static bool outcome_is_open(const request *r) {
-  const envelope *wanted = &r->message.wanted;
-  return r->active && (r->cancelling || wanted->peer == WILDCARD || wanted->tag == WILDCARD);
-}
-
-bool request_adopt(call *c, const MPI_Request *handle) {
-  stream *s = c->stream;
-  const request *r = find(*handle);
-  orphan *adopted = r && outcome_is_open(r) ? allocate_or_stop(sizeof *adopted) : NULL;
-  if (adopted) *adopted = (orphan){s->orphans, *handle, *r};
-  remember(*handle, NO_MESSAGE, false);
-  if (!adopted) return false;
-  s->orphans = adopted;
-  if (++s->orphan_count >= s->next_sweep_at) sweep_orphans(c, s, false);
+static bool make_room_for_offer(site *at, int count) {
+  if (count <= at->offered_room) return true;
+  int64_t *larger = allocate_or_stop(2 * (size_t)count * sizeof *larger);
+  if (!larger) return false;
+  if (at->offered) memcpy(larger, at->offered, (size_t)at->offered_count * sizeof *larger);
+  free(at->offered);
+  at->offered = larger;
+  at->offered_room = 2 * count;
   return true;
 }
 
-int leave_to_tracer(MPI_Request *handle) {
-  *handle = MPI_REQUEST_NULL;
-  return MPI_SUCCESS;
+// A loop over a set changes one request a turn, so only what differs from the site's last set is
+// noted.
+static void record_offer(call *c) {
+  site *at = c->site;
+  int count = set_size(c);
+  if (!make_room_for_offer(at, count)) return;
+  for (int i = 0; i < count || i < at->offered_count; i++) {
+    int64_t number = i < count ? number_of(in_set(c, i)) : NO_REQUEST;
+    if (number == at->offered[i]) continue;
+    at->offered[i] = number;
+    int64_t own = next_number(c->stream);
+    int64_t fields[] = {at->id, i, number > 0 ? own - number : number};
+    trace_note(&c->stream->file, NOTE_OFFERED, fields, 3, NULL);
+  }
+  at->offered_count = count;
 }
 
-void requests_settle(call *finalize) {
-  for (stream *s = newest_stream(); s; s = s->next) sweep_orphans(finalize, s, true);
+static void record_picks(call *c, int count, const int *indices, const MPI_Status *statuses,
+                         void (*take)(call *, awaited *, const MPI_Status *)) {
+  if (count == MPI_UNDEFINED || !c->stream->awaited) {
+    call_fold(c, FOLD_POLL);
+  } else if (count == 0) {
+    record_miss(c, ANY_REQUEST);
+  } else {
+    record_offer(c);
+    for (int i = 0; i < count; i++) {
+      record_answer(c, indices[i]);
+      take(c, in_set(c, indices[i]), &statuses[i]);
+    }
+  }
+}
+
+void some_completed(call *c, int count, const int *indices, const MPI_Status *statuses) {
+  record_picks(c, count, indices, statuses, complete);
+}
+
+void record_outcome(call *c, const request *r, const MPI_Status *status) {
+  if (!record_if_cancelled(c, r, status)) message_resolved(c, r->message, status);
+}
+
+static void observe(call *c, awaited *asked, const MPI_Status *status) {
+  if (!asked->copy.active || asked->copy.was_observed) return;
+  asked->entry->was_observed = true;
+  check_sends(c, &asked->entry->watched);
+  record_data(c, &asked->entry->message);
+  if (!is_partitioned(asked->copy.message)) record_outcome(c, &asked->copy, status);
+  if (asked->copy.message.kind != OP_POST) record_completion(c, asked->copy.active);
+}
+
+void all_observed(call *c, bool done, const MPI_Status *statuses) {
+  if (was_observed(c)) {
+    call_fold(c, FOLD_POLL);
+  } else if (all_tested(c, done)) {
+    for (int i = 0; i < set_size(c); i++) observe(c, in_set(c, i), &statuses[i]);
+  }
+}
+
+void some_observed(call *c, int count, const int *indices, const MPI_Status *statuses) {
+  record_picks(c, count, indices, statuses, observe);
 }

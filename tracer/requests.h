@@ -1,41 +1,46 @@
-// Remembers which message each request handle stands for.
+// Remembers which message or collective each request handle stands for.
 //
-// MPI libraries give one shared handle to all sends that complete at once. That is harmless here:
-// a send is recorded where it is posted, and its entry matters only if a cancel succeeds, which
-// cannot happen to a send that is already complete.
+// MPI libraries give one shared handle to all sends that complete at once, so only one of those
+// gets its completion recorded. That loses nothing: such a send waited for nobody, and cannot be
+// cancelled.
 #pragma once
 
 #include "messages.h"
 
 void request_posted(MPI_Request handle, message m);
-void request_prepared(MPI_Request handle, message m);
-void request_cancelling(MPI_Request handle);
 
-// Copies the requests' entries before a call that may release their handles to other threads.
-// Gives a program that ignores its `statuses` some, unless that is NULL.
-void requests_await(call *c, int count, const MPI_Request *handles, MPI_Status **statuses);
+// Returns what the request stands for, if it is active.
+message request_cancelling(MPI_Request handle);
 
-// For a test of all `count` awaited requests. Returns whether there is something to complete.
-bool requests_tested(call *c, int count, bool done);
+// Copies the requests' entries before a call that may release their handles to other threads. They
+// are then the *set* of the functions below. Gives a program that ignores its `statuses` some,
+// unless that is NULL.
+void requests_look_up(call *c, int count, MPI_Request *handles, MPI_Status **statuses);
 
-// For a test of any of them. Returns `done`.
-bool any_request_tested(call *c, bool done);
+// Takes the place of call_returned once a set has been looked up.
+bool set_returned(call *c, int result);
 
-// `indices` point into the awaited requests; NULL means the first `count`.
-void requests_completed(call *c, int count, const int *indices, const MPI_Status *statuses);
+// Whether any request of the set is still to be completed.
+bool has_open_request(const call *c);
 
-// Open MPI may swap a persistent send's handle when it starts, so entries are taken out before
-// and put back after. Returns whether one is a send.
-bool requests_take(call *c, int count, const MPI_Request *handles);
-void requests_started(call *c, int count, const MPI_Request *handles);
+// Whether the program knows already that all the set's requests are complete.
+bool was_observed(const call *c);
 
-// The program saw that the request is complete, but has not released it.
-void request_observed(call *c, MPI_Request handle, const MPI_Status *status);
+// Before a call that blocks on the set, or on one request. Returns whether that one is open.
+void requests_await(call *c);
+bool request_await(call *c, int index);
 
-// Takes over a request that the program frees while the matching still needs its outcome. If it
-// does, leave_to_tracer is to be called in place of MPI.
-bool request_adopt(call *c, const MPI_Request *handle);
-int leave_to_tracer(MPI_Request *handle);
+// A wait for the whole set that never ends would not tell what its wildcards have matched. So where
+// there are any, this waits in its place, and records their matches once that takes long.
+void await_wildcards(call *c, const MPI_Request *handles);
 
-// Records the outcome of the requests taken over, and frees them.
-void requests_settle(call *finalize);
+// Records a test of the whole set. Returns whether there is something to complete.
+bool all_tested(call *c, bool done);
+void all_completed(call *c, const MPI_Status *statuses);
+
+// Records which requests a call has picked. `count` is MPI_UNDEFINED if none was active.
+void some_completed(call *c, int count, const int *indices, const MPI_Status *statuses);
+
+// The same where the program only asks, and the requests stay its own.
+void all_observed(call *c, bool done, const MPI_Status *statuses);
+void some_observed(call *c, int count, const int *indices, const MPI_Status *statuses);

@@ -5,8 +5,9 @@
 #include <stdint.h>
 
 typedef struct {
-  const char *directory;
-  bool call_paths;
+  // The traces' folder may be on this node's own disk. The other one is seen by the runner.
+  const char *directory, *shared_directory;
+  bool call_paths, values;
   uint64_t largest_file, noise_ns, seed;
   int rank, world_size;
   // When MPI_Init began, on the monotonic clock and since 1970.

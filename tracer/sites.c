@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "call_paths.h"
+#include "interpreter.h"
 #include "modules.h"
 #include "settings.h"
 
@@ -16,16 +17,20 @@ typedef struct shortcut {
   frame frames[];
 } shortcut;
 
+static void add_site(stream *s, site *new_site, const int64_t *numbers, size_t count) {
+  trace_note(&s->file, NOTE_SITE, numbers, count, new_site->function);
+  new_site->id = s->site_count++;
+  new_site->older = s->newest_site;
+  s->newest_site = new_site;
+}
+
 // A return address follows its call, and may be on the next line, so the byte before is recorded.
 static void describe(stream *s, site *new_site, const frame *frames, int depth) {
   int64_t numbers[1 + 2 * DEEPEST_PATH] = {depth};
   for (int i = 0; i < depth; i++) {
     locate(s, frames[i].address - 1, &numbers[1 + 2 * i], &numbers[2 + 2 * i]);
   }
-  trace_note(&s->file, NOTE_SITE, numbers, 1 + 2 * (size_t)depth, new_site->function);
-  new_site->id = s->site_count++;
-  new_site->older = s->newest_site;
-  s->newest_site = new_site;
+  add_site(s, new_site, numbers, 1 + 2 * (size_t)depth);
 }
 
 static site *site_at(stream *s, const char *function, const frame *frames, int depth) {
@@ -55,7 +60,7 @@ static site *unwind_to_site(stream *s, const char *function, void *caller, short
   return found;
 }
 
-site *site_of(stream *s, const char *function, void *caller, void *stack) {
+static site *native_site_of(stream *s, const char *function, void *caller, void *stack) {
   if (!settings.call_paths) return site_at(s, function, &(frame){(uintptr_t)caller, NULL}, 1);
 
   uint64_t key =
@@ -66,6 +71,49 @@ site *site_of(stream *s, const char *function, void *caller, void *stack) {
     if (path_is_current((*link)->frames, (*link)->depth)) return (*link)->site;
   }
   return unwind_to_site(s, function, caller, tried < MOST_PATHS_TO_TRY ? link : NULL);
+}
+
+static int64_t write_name(stream *s, const char *text) {
+  int64_t *known = table_get(&s->modules, HANDLE_KEY(text), sizeof *known);
+  if (known && !*known) {
+    trace_note(&s->file, NOTE_NAME, NULL, 0, text);
+    *known = ++s->module_count;
+  }
+  return known ? *known - 1 : WILDCARD;
+}
+
+// The compiled code that the script has called, and then the script's lines.
+static void describe_in_script(stream *s, site *new_site, void *caller, const script_frame *lines,
+                               int count) {
+  frame frames[DEEPEST_PATH];
+  int depth = unwind(caller, frames);
+  int64_t numbers[1 + 2 * DEEPEST_PATH + 4 * DEEPEST_SCRIPT_PATH] = {count}, *end = numbers + 1;
+  for (int i = 0; i < depth && !is_in_interpreter(frames[i].address); i++, numbers[0]++, end += 2) {
+    locate(s, frames[i].address - 1, &end[0], &end[1]);
+  }
+  for (int i = 0; i < count; i++) {
+    *end++ = NAMED_LINE;
+    *end++ = write_name(s, lines[i].code->file);
+    *end++ = write_name(s, lines[i].code->function);
+    *end++ = lines[i].line > 0 ? lines[i].line : 0;
+  }
+  add_site(s, new_site, numbers, (size_t)(end - numbers));
+}
+
+site *site_of(stream *s, const char *function, void *caller, void *stack) {
+  site *native = native_site_of(s, function, caller, stack);
+  script_frame lines[DEEPEST_SCRIPT_PATH];
+  int count = has_interpreter && native && !native->is_internal ? read_script_frames(lines) : 0;
+  if (count == 0) return native;
+  uint64_t key = HANDLE_KEY(native);
+  for (int i = 0; i < count; i++)
+    key = combine_keys(combine_keys(key, HANDLE_KEY(lines[i].code)), (uint64_t)lines[i].line);
+  site *found = table_get(&s->sites, key, sizeof *found);
+  if (found && !found->function) {
+    found->function = function;
+    describe_in_script(s, found, caller, lines, count);
+  }
+  return found;
 }
 
 void sites_write_folded(stream *s) {

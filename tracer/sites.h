@@ -13,7 +13,11 @@ typedef struct site {
   int64_t communicator, tag, bytes;
   // One more than the stream's progress when a poll last failed here.
   uint64_t missed_at;
+  // The set that was last offered here, by the numbers of its requests' records.
+  int64_t *offered;
+  int offered_room, offered_count;
   struct {
+    bool was_noted;
     int64_t calls, ns;
   } folded[FOLD_REASONS];
 } site;

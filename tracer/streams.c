@@ -1,8 +1,10 @@
 #include "streams.h"
 
+#include <endian.h>
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "clocks.h"
 #include "settings.h"
 
 static stream *newest, *shared;
@@ -20,7 +22,6 @@ static stream *create(void) {
     return NULL;
   }
   s->is_taken = true;
-  s->previous_end = settings.origin_ns;
   s->random_state = combine_keys(combine_keys(settings.seed, (uint64_t)settings.rank), index);
   s->next = __atomic_load_n(&newest, __ATOMIC_RELAXED);
   while (!__atomic_compare_exchange_n(&newest, &s->next, s, true, __ATOMIC_RELEASE,
@@ -34,10 +35,18 @@ static void release(void *value) {
   __atomic_store_n(&((stream *)value)->is_taken, false, __ATOMIC_RELEASE);
 }
 
+static void end_burst(stream *s) {
+  if (!s->polls_in_burst) return;
+  next_number_in_burst(s);
+  trace_note(&s->file, NOTE_BURST, &s->polls_in_burst, 1, NULL);
+  s->file.header->polls_in_burst = s->polls_in_burst = 0;
+}
+
 // A program that keeps starting threads must not run out of files.
 static stream *take_over_or_create(void) {
   for (stream *s = newest_stream(); s; s = s->next) {
     if (!__atomic_exchange_n(&s->is_taken, true, __ATOMIC_ACQUIRE)) {
+      end_burst(s);
       trace_note(&s->file, NOTE_NEW_THREAD, NULL, 0, NULL);
       return s;
     }
@@ -51,6 +60,7 @@ bool streams_start(bool one_for_each_thread) {
     pthread_key_create(&owner_exit, release);
   } else {
     shared = own;
+    quick_clock_start();
   }
   return is_tracing = own;
 }
@@ -73,11 +83,20 @@ void streams_end(void) {
   for (stream *s = newest_stream(); s; s = s->next) trace_close(&s->file);
 }
 
-int64_t next_number(stream *s) {
+int64_t next_number_in_burst(stream *s) {
   // An atomic addition would wait for the message that was just written to reach memory.
   if (shared) return ++s->last_number;
   int64_t number = __atomic_add_fetch(&last_number, 1, __ATOMIC_RELAXED);
   int64_t skipped = number - s->last_number - 1;
   if (skipped) trace_note(&s->file, NOTE_SKIP, &skipped, 1, NULL);
   return s->last_number = number;
+}
+
+int64_t next_number(stream *s) {
+  end_burst(s);
+  return next_number_in_burst(s);
+}
+
+void count_in_burst(stream *s) {
+  s->file.header->polls_in_burst = htole64((uint64_t)++s->polls_in_burst);
 }

@@ -11,10 +11,13 @@ typedef struct stream {
   struct stream *next;
   bool is_taken;
   trace_file file;
-  uint64_t previous_end, random_state;
+  uint64_t calls, previous_end, random_state;
   int64_t last_number;
-  // Counts the operations other than failed polls.
-  uint64_t progress;
+  // Count the operations other than failed polls, and those other than any poll or probe.
+  uint64_t progress, changes;
+  // The polls that have told nothing new since the latest record that did.
+  int64_t polls_in_burst;
+  struct recent_probes *recent_probes;
 
   table shortcuts, sites, modules, listed_addresses;
   struct site *newest_site;
@@ -37,3 +40,8 @@ void streams_end(void);
 
 // Numbers the record that is written next. The numbers order all records of a rank.
 int64_t next_number(stream *s);
+
+// The same for a failed poll, which does not end the burst that it belongs to.
+int64_t next_number_in_burst(stream *s);
+
+void count_in_burst(stream *s);

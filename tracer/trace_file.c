@@ -102,14 +102,36 @@ void trace_commit(trace_file *f, const uint8_t *end) {
   __atomic_store_n(&f->header->body_length, body_length, __ATOMIC_RELEASE);
 }
 
-void trace_note(trace_file *f, int head, const int64_t *numbers, size_t count, const char *text) {
-  size_t text_size = text ? strlen(text) : 0;
-  uint8_t *at = trace_reserve(f, 1 + (count + 1) * MAX_NUMBER_SIZE + text_size);
+void trace_note(trace_file *f, enum note type, const int64_t *numbers, size_t count,
+                const char *text) {
+  size_t text_size = text ? strlen(text) : 0, longest_start = 2 + MAX_NUMBER_SIZE;
+  uint8_t *at = trace_reserve(f, longest_start + (count + 1) * MAX_NUMBER_SIZE + text_size);
   if (!at) return;
-  *at++ = (uint8_t)head;
+
+  // Nearly every note's length takes one byte.
+  uint8_t *fields = at + 3, *end = fields;
+  for (size_t i = 0; i < count; i++) end = put_signed(end, numbers[i]);
+  if (text) end = mempcpy(put_unsigned(end, text_size), text, text_size);
+  size_t length = (size_t)(end - fields);
+  *at++ = NOTE_HEAD;
+  *at++ = (uint8_t)type;
+  uint8_t spelt_length[MAX_NUMBER_SIZE];
+  size_t width = (size_t)(put_unsigned(spelt_length, length) - spelt_length);
+  if (width > 1) memmove(at + width, fields, length);
+  trace_commit(f, put_unsigned(at, length) + length);
+}
+
+void trace_add_pending(trace_file *f, const int64_t *numbers, size_t count) {
+  uint8_t *start = trace_reserve(f, f->pending_length + count * MAX_NUMBER_SIZE);
+  if (!start) return;
+  uint8_t *at = start + f->pending_length;
   for (size_t i = 0; i < count; i++) at = put_signed(at, numbers[i]);
-  if (text) at = mempcpy(put_unsigned(at, text_size), text, text_size);
-  trace_commit(f, at);
+  f->pending_length = (uint64_t)(at - start);
+  __atomic_store_n(&f->header->pending_length, htole64(f->pending_length), __ATOMIC_RELEASE);
+}
+
+void trace_clear_pending(trace_file *f) {
+  f->header->pending_length = f->pending_length = 0;
 }
 
 void trace_close(trace_file *f) {

@@ -12,7 +12,7 @@ typedef struct {
   int descriptor;
   trace_header *header;
   uint8_t *window;
-  uint64_t window_offset, window_size, length, summed_length;
+  uint64_t window_offset, window_size, length, summed_length, pending_length;
   uint32_t crc;
 } trace_file;
 
@@ -22,8 +22,14 @@ bool trace_open(trace_file *f, uint32_t stream);
 uint8_t *trace_reserve(trace_file *f, size_t size);
 void trace_commit(trace_file *f, const uint8_t *end);
 
-// Writes a whole record: the head byte, the signed numbers, then the text unless it is NULL.
-void trace_note(trace_file *f, int head, const int64_t *numbers, size_t count, const char *text);
+// Writes a whole note: the signed numbers, then the text unless it is NULL.
+void trace_note(trace_file *f, enum note type, const int64_t *numbers, size_t count,
+                const char *text);
+
+// What a blocking call waits for stands behind the last record, until the call's own take its
+// place.
+void trace_add_pending(trace_file *f, const int64_t *numbers, size_t count);
+void trace_clear_pending(trace_file *f);
 void trace_close(trace_file *f);
 
 // Stops this rank's tracing for good, and lets the program go on.

@@ -4,8 +4,6 @@
 // word-sized parameters than any of them forwards each correctly.
 #define C_NAME(symbol) unchecked_##symbol
 
-#include <mpi.h>
-
 #include "wrapper.h"
 
 // clang-format off
@@ -20,28 +18,18 @@ __attribute__((noinline)) static int count(enum fold reason, const entry *how, i
   bool is_traced = call_begin(&traced, how);
   int result = real(words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7],
                     words[8], words[9], words[10], words[11], words[12]);
-  if (!is_traced) return result;
-  traced.end = monotonic_ns();
-  call_fold(&traced, reason);
-  return call_end(&traced, result);
+  return is_traced ? call_end_unseen(&traced, reason, result) : result;
 }
 
-#define FORWARD(name, reason, parameters, arguments)             \
-  WRAP(name, parameters, arguments) {                            \
-    return count(reason, how, real, (void *[]){LIST arguments}); \
-  }
-#define COUNTED(reason, name) FORWARD(name, reason, WORDS, NAMES)
-
-// Programs may look for these at run time, so only an MPI that has them gets the wrappers.
-#if MPI_VERSION >= 4
-#define SINCE_MPI_4(reason, name) COUNTED(reason, name)
-#else
-#define SINCE_MPI_4(reason, name)
-#endif
-
-#define ALSO_LARGE(reason, name) COUNTED(reason, name) SINCE_MPI_4(reason, name##_c)
-#define ONLY_LARGE(name) SINCE_MPI_4(FOLD_MPI_4, name##_c)
-#define NEW(name) SINCE_MPI_4(FOLD_MPI_4, name) ONLY_LARGE(name)
-#define COLLECTIVE(name, immediate) ONLY_LARGE(name) ONLY_LARGE(immediate) NEW(name##_init)
+#define FORWARD(symbol, reason, parameters, arguments)                                 \
+  static const char name_of_##symbol[] = #symbol;                                      \
+  static int wrap_##symbol(const entry *how, int(*real) parameters, LIST parameters) { \
+    return count(reason, how, real, (void *[]){LIST arguments});                       \
+  }                                                                                    \
+  ENTRY(symbol, symbol, false, parameters, arguments)                                  \
+  ENTRY(P##symbol, symbol, true, parameters, arguments)
+#define COUNTED(reason, symbol) FORWARD(symbol, reason, WORDS, NAMES)
+#define ALSO_LARGE(reason, symbol) COUNTED(reason, symbol) COUNTED(reason, symbol##_c)
+#define UNKNOWN(symbol) COUNTED(FOLD_UNKNOWN_FUNCTION, symbol)
 
 #include "unmodelled.def"

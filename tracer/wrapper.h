@@ -6,6 +6,7 @@
 #pragma once
 
 #include "calls.h"
+#include "declared.h"
 
 #define LIST(...) __VA_ARGS__
 
@@ -15,6 +16,16 @@
 #endif
 
 void *find_next(const char *symbol);
+
+// The function of this name in the next library that has one.
+#define NEXT(name)                                                      \
+  ({                                                                    \
+    static void *cached;                                                \
+    (__typeof__(&name))(cached ? cached : (cached = find_next(#name))); \
+  })
+
+// Wildcards resolve through the status, so the tracer needs one even when the program does not.
+#define STATUS_OR_OWN(status) ((status) == MPI_STATUS_IGNORE ? &(MPI_Status){0} : (status))
 
 #define ENTRY(symbol, name, through_pmpi, parameters, arguments)                       \
   int C_NAME(symbol)                                                                   \
@@ -35,3 +46,21 @@ void *find_next(const char *symbol);
   ENTRY(MPI_##name, name, false, parameters, arguments)                                     \
   ENTRY(PMPI_##name, name, true, parameters, arguments)                                     \
   static int wrap_##name(const entry *how, int(*real) parameters, LIST parameters)
+
+// A file that is compiled again with LARGE_COUNTS defines the functions whose names end in _c.
+#ifdef LARGE_COUNTS
+#define SIZED(name) name##_c
+#define COUNT MPI_Count
+#define PLACE MPI_Aint
+#define COUNTS_FIELD wide_counts
+#define PLACES_FIELD far_places
+#else
+#define SIZED(name) name
+#define COUNT int
+#define PLACE int
+#define COUNTS_FIELD counts
+#define PLACES_FIELD places
+#endif
+
+#define WRAP_EXPANDED(name, parameters, arguments) WRAP(name, parameters, arguments)
+#define WRAP_SIZED(name, parameters, arguments) WRAP_EXPANDED(SIZED(name), parameters, arguments)

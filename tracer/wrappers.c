@@ -2,7 +2,11 @@
 #include "collectives.h"
 #include "communicators.h"
 #include "noise.h"
+#include "persistent.h"
+#include "replay.h"
 #include "requests.h"
+#include "shares.h"
+#include "windows.h"
 #include "wrapper.h"
 
 #define TRACED(name, parameters, arguments, before, after) \
@@ -16,10 +20,5 @@
     }                                                      \
     return call_end(c, result);                            \
   }
-
-// Wildcards resolve through the status, so the tracer needs one even when the program does not.
-#define NEED_STATUS      \
-  MPI_Status own_status; \
-  if (status == MPI_STATUS_IGNORE) status = &own_status
 
 #include "functions.def"

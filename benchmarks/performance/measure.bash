@@ -5,15 +5,18 @@ calculate() {
   awk "BEGIN { printf \"%.${2:-3}g\", $1 }"
 }
 
-# usage: timed SERIES COMMAND...    Notes the seconds, and in SERIES.mb the peak of its largest process.
+# usage: timed SERIES COMMAND...
+# Notes the seconds, in SERIES.cpu those of all processors, and in SERIES.mb the peak of its largest process.
 timed() {
-  local began=$EPOCHREALTIME
-  if ! /usr/bin/time -f %M -o peak "${@:2}" >output 2>errors; then
+  local peak processor began=$EPOCHREALTIME
+  if ! /usr/bin/time -f '%M %U+%S' -o usage "${@:2}" >output 2>errors; then
     cat output errors >&2
     return 1
   fi
   note "$1" "$EPOCHREALTIME - $began"
-  note "$1.mb" "$(<peak) / 1024"
+  read -r peak processor <usage
+  note "$1.mb" "$peak / 1024"
+  note "$1.cpu" "$processor"
 }
 
 note() {

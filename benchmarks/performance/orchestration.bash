@@ -5,6 +5,34 @@ write_trivial_campaign() {
   cat >c.yaml <<<"{runs: $1, experiments: [{command: [echo, '\${run}'], tracing: off}]}"
 }
 
+measure_trivial() {
+  local pair
+  write_trivial_campaign 2
+  timed warm-up "$reprise" run c.yaml -o warm
+  for ((pair = 0; pair < 5 * pairs; pair++)); do
+    rm -rf out old
+    timed ours "$reprise" run c.yaml -o out
+    timed old "$old" run c.yaml -o old
+  done
+  row "a trivial two-run campaign" "$(median ours) s, $(median ours.cpu) on processors" \
+    "0.1.0 $(median old) s, $(median old.cpu) on processors" "$(median_of ours / old)" × '<=' 0.5
+  row "its results directory" "" "0.1.0 $(calculate "$(bytes_in old) / 1e6") MB" "$(calculate "$(bytes_in out) / 1e6")" ' MB' '<=' 1
+}
+
+# Each run keeps one processor busy for a second.
+measure_parallel() {
+  local pair
+  cc -x c -o busy - <<<'#include <time.h>
+    int main(void) { while (clock() < CLOCKS_PER_SEC) {} }'
+  echo '{runs: 200, experiments: [{command: ./busy, tracing: off}]}' >c.yaml
+  for ((pair = 0; pair < pairs; pair++)); do
+    rm -rf one two
+    timed one "$reprise" run c.yaml -o one
+    timed two "$reprise" run c.yaml -o two --parallel 2
+  done
+  row "200 one-second runs with \`--parallel 2\`" "$(median two) s" "one at a time $(median one) s" "$(median_of two / one)" × '<=' 0.55
+}
+
 measure_serial() {
   local pair
   write_trivial_campaign 1000
@@ -16,13 +44,15 @@ rule one:
     shell: "/bin/echo {wildcards.run} >{output}"
 END
   for ((pair = 0; pair < pairs; pair++)); do
-    rm -rf out made .snakemake loop
+    rm -rf out old made .snakemake loop
     # shellcheck disable=SC2016
     timed loop bash -ec 'mkdir loop; for run in {1..1000}; do /bin/echo $run >loop/$run.txt; done'
     timed snakemake snakemake --cores "$(nproc)" --quiet
-    timed ours "$reprise" run c.yaml -o out
+    timed ours "$reprise" run c.yaml -o out --parallel "$(nproc)"
+    timed old "$old" run c.yaml -o old
   done
-  row "1,000 trivial runs, locally" "$(median ours) s" "Snakemake $(median snakemake) s; shell loop $(median loop) s" "$(median_of snakemake / ours)" '× faster' '>=' 5
+  row "1,000 trivial runs on all cores" "$(median ours) s" "Snakemake $(median snakemake) s; 0.1.0 $(median old) s; shell loop $(median loop) s" \
+    "$(median_of snakemake / ours)" '× faster' '>=' 10
 }
 
 sandbox() {

@@ -1,16 +1,17 @@
 # shellcheck shell=bash disable=SC2154 # The script that sources this sets the variables.
 # How the analysis grows, on generated traces in which every run differs from every other.
 
-# usage: analyse_generated NAME RUNS RANKS EVENTS_IN_A_RUN
+# usage: analyse_generated NAME RUNS RANKS EVENTS_IN_A_RUN [ordered]
 analyse_generated() {
   local pair
   rm -rf runs
   ./generate_traces runs "${@:2}"
   for ((pair = 0; pair < pairs; pair++)); do
     rm -rf out
-    REPRISE_JAVA_OPTIONS=-Xmx2g timed "$1" "$reprise" analyze runs -o out --verbose
+    REPRISE_JAVA_OPTIONS=-Xmx${heap-2g} timed "$1" "$reprise" analyze runs -o out --verbose
     note "$1.graph" "$(logged_at ' kernel ' errors) - $(logged_at ' graph ' errors)"
-    note "$1.kernel" "$(logged_at ' plot' errors) - $(logged_at ' kernel ' errors)"
+    note "$1.kernel" "$(logged_at ' diagnosis' errors) - $(logged_at ' kernel ' errors)"
+    note "$1.diagnosis" "$(logged_at ' plot' errors) - $(logged_at ' diagnosis' errors)"
   done
 }
 
@@ -23,16 +24,76 @@ growth() {
   done
 }
 
-measure_scaling() {
-  cc -O2 "$here/generate_traces.c" "$project/tracer/checksum.c" -o generate_traces
-  analyse_generated usual 100 16 100000
-  analyse_generated runs 1000 16 100000
+# usage: build_generator CHECKOUT PROGRAM    Each release reads its own format.
+build_generator() {
+  cc -O2 "$1/benchmarks/performance/generate_traces.c" "$1/tracer/checksum.c" -o "$2"
+}
+
+measure_growth() {
+  build_generator "$project" generate_traces
+  analyse_generated usual 100 16 30000
+  analyse_generated runs 1000 16 30000
   growth runs "10 times the runs" 10 10
-  analyse_generated events 100 16 1000000
+  analyse_generated events 100 16 300000
   growth events "10 times the events in a run" 10 1
-  analyse_generated ranks 100 2048 1000000
-  growth ranks "10 times the events on 2,048 ranks" 10 1
-  cat {runs,events,ranks}.mb.samples | sort -g | tail -n 1 >most.samples
-  # One that ran out of memory would have ended the benchmark.
-  echo "| those three, each 100 million events | $(median most) MB at the peak | | they finish | a heap of 2 GB | yes |"
+}
+
+measure_hundred_million() {
+  local ranks pair
+  build_generator "$project" generate_traces
+  build_generator "$old_checkout" generate_old_traces
+  for ranks in 16 2048; do
+    analyse_generated "ours$ranks" 100 "$ranks" 1000000
+    rm -rf runs
+    ./generate_old_traces runs 100 "$ranks" 1000000
+    for ((pair = 0; pair < pairs; pair++)); do
+      rm -rf out
+      REPRISE_JAVA_OPTIONS=-Xmx2g timed "old$ranks" "$old" analyze runs -o out
+    done
+    row "100 million events on $ranks ranks, in a 2 GB heap" "graphs $(median "ours$ranks.graph") s, kernels $(median "ours$ranks.kernel") s" \
+      "0.1.0 $(median "old$ranks") s" "$(median "ours$ranks")" ' s' '<=' 25
+  done
+}
+
+# An analysis that ran out of memory would end the benchmark.
+measure_billion() {
+  build_generator "$project" generate_traces
+  pairs=1 heap=4g analyse_generated ours 204 10000 5000000
+  echo "| $(grep -A1 '"totals"' out/results.json | tr -dc 0-9) events on 10,000 ranks | $(median ours) s, $(median ours.mb) MB at the peak | | it finishes | a heap of 4 GB | yes |"
+}
+
+# Counts the bytes that each analysis job reads from the runs' traces and models.
+measure_shards() {
+  local stage jobs=4
+  # shellcheck disable=SC2016 # It is the job's variable.
+  printf '#!/bin/sh\nexec strace -ff -y -e trace=read,pread64 -o "%s/reads-$SLURM_JOB_NAME" java "$@"\n' "$PWD" >java
+  chmod +x java
+  echo "{scheduler: slurm, max_jobs: $((2 * jobs + 2)), analysis: {jobs: $jobs, cpus: 1, java: '$PWD/java'}}" >site.yaml
+  echo '{runs: 40, experiments: [{pattern: amg2013, processes: 4, iterations: 200}]}' >c.yaml
+  sandbox start >&2
+  # The cluster claims more cores than this machine has.
+  OMPI_MCA_mpi_yield_when_idle=1 timed time "$reprise" run c.yaml -o out --site site.yaml --wait
+  stop_slurm
+  for stage in graph-1 kernel-1 analysis; do
+    note "$stage" "$(cat reads-*-"$stage".* | awk '/trace\.bin>/ { sum += $NF } END { print sum }')"
+  done
+  note traces "$(cat out/cells/*/run-*/run.txt | awk -F= '/^trace_bytes/ { sum += $2 } END { print sum }')"
+  for stage in graph-1 kernel-1 analysis; do
+    row "what the job \`$stage\` reads, with $jobs jobs for a stage" "$(calculate "$(median "$stage") / 1e6") MB" \
+      "the traces $(calculate "$(median traces) / 1e6") MB" "$(median_of "$stage" / traces)" × '<=' "$(calculate "1.2 / $jobs")"
+  done
+}
+
+# Where no wildcard races, every one has to be cleared; where all do, a few are enough.
+measure_prediction() {
+  local ranks kind
+  build_generator "$project" generate_traces
+  for ranks in 16 2048; do
+    for kind in ordered ''; do
+      analyse_generated "small$ranks$kind" 1 "$ranks" 500000 ${kind:+"$kind"}
+      analyse_generated "large$ranks$kind" 1 "$ranks" 2000000 ${kind:+"$kind"}
+      row "prediction for 4 times the events, ${kind:-racing} wildcards on $ranks ranks" "$(median "large$ranks$kind.diagnosis") s" \
+        "500,000 events $(median "small$ranks$kind.diagnosis") s" "$(median_of "large$ranks$kind.diagnosis" / "small$ranks$kind.diagnosis")" × '<=' 5
+    done
+  done
 }

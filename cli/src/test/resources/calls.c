@@ -99,7 +99,7 @@ static void persistent(void) {
   int in, out;
   MPI_Request requests[2];
   MPI_Recv_init(&in, INT, ANY, 0, WORLD, &requests[0]);
-  MPI_Send_init(&out, INT, next, 0, WORLD, &requests[1]);
+  MPI_Ssend_init(&out, INT, next, 0, WORLD, &requests[1]);
   for (int i = 0; i < 4; i++) {
     out = *stamp();
     MPI_Startall(i % 2 ? 2 : 1, requests);
@@ -282,7 +282,7 @@ static void files(void) {
 static void window(void) {
   MPI_Win win;
   int *memory;
-  MPI_Win_allocate(4, 4, MPI_INFO_NULL, WORLD, &memory, &win);
+  MPI_Win_allocate_shared(4, 4, MPI_INFO_NULL, WORLD, &memory, &win);
   for (int i = 0; i < 2; i++) {
     MPI_Win_fence(0, win);
     MPI_Put(&rank, INT, next, 0, INT, win);
@@ -370,6 +370,19 @@ static void rare_race(void) {
   MPI_Send(stamp(), INT, 0, 0, WORLD);
 }
 
+// Rank 0 asks again and again for a message that waits for it, and for one that never comes.
+static void repeated_polls(void) {
+  if (rank == 1) MPI_Send(stamp(), INT, 0, 0, WORLD);
+  if (rank != 0) return;
+  MPI_Probe(1, 0, WORLD, MPI_STATUS_IGNORE);
+  for (int turn = 0; turn <= 15000; turn++) {
+    int found;
+    MPI_Iprobe(ANY, 0, WORLD, &found, MPI_STATUS_IGNORE);
+    if (turn < 15000) MPI_Iprobe(2, 0, WORLD, &found, MPI_STATUS_IGNORE);
+  }
+  receive(1, 0, WORLD);
+}
+
 // Rank 1 gives up once the others are on their way into calls that cannot end.
 static void crash(void) {
   MPI_Barrier(WORLD);
@@ -377,6 +390,21 @@ static void crash(void) {
   if (rank != 1) MPI_Sendrecv(&rank, INT, 1, 0, &in, INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
   for (int i = 0; i < 2; i++) receive(ANY, 0, WORLD);
   abort();
+}
+
+// Counts its polls too, which only a replay repeats.
+static void choices(void) {
+  void (*const parts[])(void) = {modes,   completions,   persistent,         probes,
+                                 cancels, communicators, intercommunicators, collectives};
+  for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    parts[i]();
+    MPI_Barrier(WORLD);
+  }
+  MPI_Request request;
+  int polls = 0, done = 0;
+  MPI_Ibarrier(WORLD, &request);
+  for (; !done; polls++) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+  got(polls);
 }
 
 int main(int argc, char **argv) {
@@ -399,6 +427,8 @@ int main(int argc, char **argv) {
                    {"threads_handing_over", threads_handing_over},
                    {"threads_on_one_envelope", threads_on_one_envelope},
                    {"rare_race", rare_race},
+                   {"repeated_polls", repeated_polls},
+                   {"choices", choices},
                    {"crash", crash},
                    {"threads", threads}};
   int provided;

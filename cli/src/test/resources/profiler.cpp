@@ -7,6 +7,12 @@
 #include <string>
 
 static int barriers;
+static bool is_started;
+
+// As with GOTCHA, nothing is measured until this has been called.
+extern "C" void cali_init() {
+  is_started = true;
+}
 
 namespace cali {
 __attribute__((noinline)) void flush() {
@@ -33,6 +39,6 @@ int MPI_Barrier(MPI_Comm comm) {
 }
 
 int MPI_Finalize() {
-  cali::flush();
+  if (is_started) cali::flush();
   return PMPI_Finalize();
 }

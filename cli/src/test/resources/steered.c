@@ -2,10 +2,12 @@
 //   hold-N  wait while it exists    fail-N  exit with 7    hang-N  leave a daemon and never end
 // It adds its run number to $STEER/ledger, and saves its other arguments, $VALUE and stdin.
 // With $RACES set, the other ranks race that many times to rank 0.
+#include <fcntl.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #ifndef VARIANT
@@ -18,8 +20,9 @@ static const char *steering_file(const char *name, const char *run) {
   return path;
 }
 
+// A system call of its own keeps the orders out of the record of the run's inputs.
 static int is_told(const char *order, const char *run) {
-  return access(steering_file(order, run), F_OK) == 0;
+  return syscall(SYS_faccessat, AT_FDCWD, steering_file(order, run), F_OK) == 0;
 }
 
 static void append(const char *path, const char *text, char end) {
@@ -43,6 +46,7 @@ static void obey(int argc, char **argv) {
   for (int i = 2; i < argc; i++) {
     append("arguments", argv[i], '\0');
     if (!strncmp(argv[i], "log=", 4)) append(argv[i] + 4, run, '\n');
+    if (!strncmp(argv[i], "read=", 5)) close(open(argv[i] + 5, O_RDONLY));
   }
   if (getenv("VALUE")) append("value", getenv("VALUE"), '\0');
   for (int c; (c = getchar()) != EOF;) putchar(c);

@@ -2,19 +2,20 @@ package reprise.lsf;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import reprise.scheduler.DirectiveSyntax;
 import reprise.scheduler.JobRequest;
 import reprise.scheduler.SchedulerException;
 
 /** The {@code #BSUB} lines of a job. */
 final class LsfDirectives {
-  private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_.,:/@+-]+");
-
   /** LSF documents no escape for these: it replaces %J and %I, and may hand a path to a shell. */
   private static final Pattern UNQUOTABLE = Pattern.compile("[\"'`$%#\\\\\\p{Cntrl}]");
 
   private static final Pattern RESERVED = Pattern.compile("(^|\\s)-(J|w|K|I[sp]?)(\\s|$)");
+
+  private static final DirectiveSyntax SYNTAX =
+      new DirectiveSyntax("LSF", "#BSUB", UNQUOTABLE, RESERVED, "");
 
   private LsfDirectives() {}
 
@@ -26,36 +27,25 @@ final class LsfDirectives {
         "-J \"" + job.name() + (job.elements() > 0 ? "[1-" + job.elements() + "]" : "") + "\"");
     options.add(
         "-o \""
-            + checked(job.logStem().toString(), "the path of the results directory")
+            + SYNTAX.checked(job.logStem().toString(), "the path of the results directory")
             + (job.elements() > 0 ? ".%I" : "")
             + ".log\"");
     if (!queueing.queue().isEmpty()) {
-      options.add("-q " + quote(queueing.queue(), "the queue"));
+      options.add("-q " + SYNTAX.quote(queueing.queue(), "the queue"));
     }
     if (!queueing.account().isEmpty()) {
-      options.add("-P " + quote(queueing.account(), "the account"));
+      options.add("-P " + SYNTAX.quote(queueing.account(), "the account"));
     }
     if (queueing.timeLimitSeconds() > 0) {
       // -W is [hours:]minutes, and takes no seconds.
       options.add("-W " + queueing.timeLimitSeconds() / 60);
     }
     addResources(job.resources(), options);
-    for (String extra : queueing.directives()) {
-      if (RESERVED.matcher(extra).find()) {
-        throw new SchedulerException(
-            SchedulerException.Kind.REFUSED,
-            "the directive '"
-                + extra
-                + "' cannot be used: Reprise finds its jobs by name and orders them itself.");
-      }
-      options.add(extra);
-    }
-    return options.stream().map(option -> "#BSUB " + option).toList();
+    return SYNTAX.lines(options, job);
   }
 
   private static void addResources(JobRequest.Resources resources, List<String> options) {
     if (resources.wholeNodes()) {
-      // Sites that launch with jsrun allocate nodes, and refuse requests for slots.
       options.add("-nnodes " + Math.max(1, resources.nodes()));
       return;
     }
@@ -85,17 +75,5 @@ final class LsfDirectives {
     if (resources.exclusive()) {
       options.add("-x");
     }
-  }
-
-  private static String quote(String value, String what) throws SchedulerException {
-    return PLAIN.matcher(value).matches() ? value : "\"" + checked(value, what) + "\"";
-  }
-
-  private static String checked(String value, String what) throws SchedulerException {
-    Matcher bad = UNQUOTABLE.matcher(value);
-    if (bad.find()) {
-      throw SchedulerException.cannotTake("LSF", bad.group(), what);
-    }
-    return value;
   }
 }

@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import reprise.scheduler.Capabilities;
 import reprise.scheduler.Commands;
 import reprise.scheduler.JobRequest;
 import reprise.scheduler.JobStatus;
@@ -42,6 +43,8 @@ public final class LsfScheduler implements Scheduler {
 
   private static final Pattern NO_JOBS =
       Pattern.compile("is not found|No (matching |unfinished )?job found");
+  private static final Pattern UNKNOWN_OPTION =
+      Pattern.compile("(?i)(invalid|illegal|unrecognized) option|^usage:");
   private static final Pattern ALREADY_ENDING =
       Pattern.compile(
           ".*(is being terminated|has already finished|No matching job found|Operation is in"
@@ -54,6 +57,11 @@ public final class LsfScheduler implements Scheduler {
   @Override
   public String name() {
     return "lsf";
+  }
+
+  @Override
+  public Capabilities capabilities() {
+    return Capabilities.BATCH_SYSTEM;
   }
 
   @Override
@@ -146,6 +154,12 @@ public final class LsfScheduler implements Scheduler {
     boolean isEmptyQueue =
         NO_JOBS.matcher(reply.text()).find()
             || (reply.exitCode() == 0 && reply.out().isBlank() && reply.err().isBlank());
+    if (rows.isEmpty() && UNKNOWN_OPTION.matcher(reply.text()).find()) {
+      throw new SchedulerException(
+          SchedulerException.Kind.REFUSED,
+          "this bjobs lacks -o or -noheader, which LSF has had since 9.1.1: "
+              + reply.text().lines().findFirst().orElse(""));
+    }
     if (!reply.finished() || (rows.isEmpty() && !isEmptyQueue)) {
       throw new SchedulerException(
           SchedulerException.Kind.NO_ANSWER, "bjobs failed: " + reply.text());

@@ -6,20 +6,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import reprise.scheduler.DirectiveSyntax;
 import reprise.scheduler.JobRequest;
 import reprise.scheduler.SchedulerException;
 
 /** The {@code #SBATCH} lines of a job. */
 final class SlurmDirectives {
-  private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_.,:/@+%-]+");
-
   /** A backslash in a file name also switches off its replacement symbols (man sbatch). */
   private static final Pattern UNQUOTABLE = Pattern.compile("[\"\\\\\\p{Cntrl}]");
 
   private static final Pattern RESERVED =
       Pattern.compile("(^|\\s)(--(job-name|array|dependency|clusters?|wait)(=|\\s|$)|-[JadMW])");
+
+  private static final DirectiveSyntax SYNTAX =
+      new DirectiveSyntax(
+          "Slurm", "#SBATCH", UNQUOTABLE, RESERVED, "For another cluster, export SLURM_CLUSTERS.");
 
   private SlurmDirectives() {}
 
@@ -33,18 +35,7 @@ final class SlurmDirectives {
                   ? ""
                   : "=" + quote(option.getKey(), option.getValue())));
     }
-    for (String extra : job.queueing().directives()) {
-      if (RESERVED.matcher(extra).find()) {
-        throw new SchedulerException(
-            SchedulerException.Kind.REFUSED,
-            "the directive '"
-                + extra
-                + "' cannot be used: Reprise finds its jobs by name and orders them itself. For"
-                + " another cluster, export SLURM_CLUSTERS.");
-      }
-      options.add(extra);
-    }
-    return options.stream().map(option -> "#SBATCH " + option).toList();
+    return SYNTAX.lines(options, job);
   }
 
   private static Map<String, String> options(JobRequest job) {
@@ -114,15 +105,8 @@ final class SlurmDirectives {
     return variables;
   }
 
-  /** Unquoted, a space ends the value and a hash starts a comment. */
   private static String quote(String option, String value) throws SchedulerException {
-    Matcher bad = UNQUOTABLE.matcher(value);
-    if (bad.find()) {
-      throw SchedulerException.cannotTake(
-          "Slurm",
-          bad.group(),
-          option.equals("output") ? "the path of the results directory" : "--" + option);
-    }
-    return PLAIN.matcher(value).matches() ? value : "\"" + value + "\"";
+    return SYNTAX.quote(
+        value, option.equals("output") ? "the path of the results directory" : "--" + option);
   }
 }

@@ -1,5 +1,6 @@
 package reprise.slurm;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import reprise.scheduler.Capabilities;
 import reprise.scheduler.Commands;
 import reprise.scheduler.JobRequest;
 import reprise.scheduler.JobStatus;
@@ -28,24 +30,43 @@ public final class SlurmScheduler implements Scheduler {
   private static final Pattern JOB_ID =
       Pattern.compile("^([0-9]+)(;\\S*)?\\s*$", Pattern.MULTILINE);
 
-  /** At MaxJobCount sbatch says this, and then tries again for two minutes. */
-  private static final String QUEUE_IS_FULL = "temporarily unable to accept job";
+  /** At MaxJobCount sbatch says one of these, by its version, and then goes on trying. */
+  private static final List<String> QUEUE_IS_FULL =
+      List.of("temporarily unable to accept job", "job queue full");
 
   private static final Pattern LIMIT =
       Pattern.compile(
-          QUEUE_IS_FULL
-              + "|Resource temporarily unavailable|Invalid job array"
+          String.join("|", QUEUE_IS_FULL)
+              + "|MaxJobCount limit reached|Resource temporarily unavailable|Invalid job array"
               + " specification|(Max|Grp)Submit");
-  private static final Pattern OUTAGE =
+
+  /** What is wrong with the job itself (slurm_errno.c). Any other error may pass. */
+  private static final Pattern REFUSAL =
       Pattern.compile(
-          "Unable to contact slurm controller|Socket timed out|Zero Bytes were|Connection"
-              + " (refused|reset)|Transport endpoint|standby mode");
+          "[Ii]nvalid (?![Pp]rotocol|authentication|job credential)|unrecognized option|option"
+              + " requires an argument|is ambiguous|mutually exclusive|Requested .* (not"
+              + " available|is invalid|not supported|not configured)|can ?not be satisfied|More"
+              + " processors requested|Requested (nodes not in|more tasks|GRES option)|Memory"
+              + " required by task|needs to be provided|QOS usage threshold|violates accounting/QOS"
+              + " policy|not permitted|[Pp]ermission denied|No partition specified|specification"
+              + " required|Job dependency problem|Batch script|Unable to open file|Pathname of a"
+              + " file|Access denied");
+
+  private static final Pattern UNKNOWN_OPTION = Pattern.compile("(unrecognized|invalid) option");
+
+  /** What Slurm tells a job of itself. In a job that this one submits, srun would obey it. */
+  private static final Pattern OF_ENCLOSING_JOB =
+      Pattern.compile(
+          "SLURM_(?!(CONF|CONF_SERVER|CLUSTERS|JWT|MPI_TYPE)$).*|SLURMD_.*|SRUN_DEBUG|PMI_.*|PMIX_(?!MCA_).*");
+
   private static final Pattern NO_CONFIGURATION = Pattern.compile("configuration (source|file)");
   private static final Pattern ROW =
       Pattern.compile("([^|]*)\\|([0-9]+)\\|([0-9]+|N/A)\\|([A-Z_]+)\\|(.*)");
   private static final Pattern NEVER_STARTS =
       Pattern.compile(
-          "PartitionConfig|Partition(Time|Node)Limit|DependencyNeverSatisfied|BadConstraints|Invalid(Account|QOS)|.*PerJob(Limit)?");
+          "PartitionConfig|Partition(Time|Node)Limit|DependencyNeverSatisfied|BadConstraints|Invalid(Account|QOS)"
+              + "|.*Per(Job|Node)(Limit)?|QOSMin.*|(Account|QOS)NotAllowed|JobHoldMaxRequeue|Job's"
+              + " (account|QOS) not permitted.*");
 
   /** Called by the service loader. */
   public SlurmScheduler() {}
@@ -53,6 +74,11 @@ public final class SlurmScheduler implements Scheduler {
   @Override
   public String name() {
     return "slurm";
+  }
+
+  @Override
+  public Capabilities capabilities() {
+    return Capabilities.BATCH_SYSTEM;
   }
 
   @Override
@@ -91,14 +117,10 @@ public final class SlurmScheduler implements Scheduler {
       words.add("--dependency=afterany:" + String.join(":", after));
     }
     words.add(script.toString());
-    Set<String> overriding = SlurmDirectives.overridingVariables(job);
     Commands.Reply reply =
         commands.run(
             new Commands.Request(
-                words,
-                null,
-                environment -> environment.keySet().removeAll(overriding),
-                List.of(QUEUE_IS_FULL)));
+                words, null, environment -> prepare(environment, job), QUEUE_IS_FULL));
 
     Matcher id = JOB_ID.matcher(reply.out());
     if (id.find()) {
@@ -108,7 +130,7 @@ public final class SlurmScheduler implements Scheduler {
       throw new SchedulerException(
           SchedulerException.Kind.FULL, "Slurm takes no more jobs: " + reply.text());
     }
-    if (!reply.finished() || reply.exitCode() == 0 || OUTAGE.matcher(reply.text()).find()) {
+    if (!reply.finished() || reply.exitCode() == 0 || !isRefusal(reply.text())) {
       throw new SchedulerException(
           SchedulerException.Kind.NO_ANSWER, "sbatch failed: " + reply.text());
     }
@@ -116,10 +138,32 @@ public final class SlurmScheduler implements Scheduler {
         SchedulerException.Kind.REFUSED, "Slurm refused " + script + ": " + reply.text());
   }
 
+  private static void prepare(Map<String, String> environment, JobRequest job) {
+    environment.keySet().removeAll(SlurmDirectives.overridingVariables(job));
+    if (environment.containsKey("SLURM_JOB_ID")) {
+      environment.keySet().removeIf(OF_ENCLOSING_JOB.asMatchPredicate());
+    }
+  }
+
+  private static boolean isRefusal(String reply) {
+    return REFUSAL.matcher(reply).find() || NO_CONFIGURATION.matcher(reply).find();
+  }
+
+  /** By number, since a compute node may not know the name. */
+  private static String user() throws SchedulerException {
+    try {
+      return Integer.toUnsignedString(
+          (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid"));
+    } catch (IOException e) {
+      throw new SchedulerException(
+          SchedulerException.Kind.REFUSED, "the user's id cannot be read: " + e);
+    }
+  }
+
   @Override
   public List<JobStatus> query(Commands commands, Set<String> names) throws SchedulerException {
-    // Without --array pending tasks are folded and cut off; --all shows hidden partitions (man
-    // squeue).
+    // Without --array pending tasks are folded and cut off; --all shows hidden partitions; and only
+    // --user keeps the controller from sending every job of the cluster (man squeue).
     String listing =
         run(
             commands,
@@ -129,6 +173,7 @@ public final class SlurmScheduler implements Scheduler {
                 "--array",
                 "--all",
                 "--states=all",
+                "--user=" + user(),
                 "--name=" + String.join(",", names),
                 "--format=%j|%F|%K|%T|%r"));
     List<JobStatus> jobs = new ArrayList<>();
@@ -154,15 +199,9 @@ public final class SlurmScheduler implements Scheduler {
           NEVER_STARTS.matcher(reason).matches() ? JobStatus.State.STUCK : JobStatus.State.QUEUED;
       case "TIMEOUT" -> JobStatus.State.OUT_OF_TIME;
       case "OUT_OF_MEMORY" -> JobStatus.State.OUT_OF_MEMORY;
-      case "COMPLETED",
-          "FAILED",
-          "CANCELLED",
-          "NODE_FAIL",
-          "BOOT_FAIL",
-          "DEADLINE",
-          "PREEMPTED",
-          "REVOKED" ->
+      case "COMPLETED", "FAILED", "CANCELLED", "NODE_FAIL", "BOOT_FAIL", "DEADLINE", "PREEMPTED" ->
           JobStatus.State.ENDED;
+      // REVOKED is among these: another cluster of the federation has started the job.
       default -> JobStatus.State.RUNNING;
     };
   }
@@ -181,7 +220,9 @@ public final class SlurmScheduler implements Scheduler {
                 environment ->
                     environment.keySet().removeIf(name -> name.matches("(SQUEUE|SCANCEL)_.*"))));
     if (!reply.succeeded()) {
-      boolean isNoClient = NO_CONFIGURATION.matcher(reply.text()).find();
+      boolean isNoClient =
+          NO_CONFIGURATION.matcher(reply.text()).find()
+              || UNKNOWN_OPTION.matcher(reply.text()).find();
       throw new SchedulerException(
           isNoClient ? SchedulerException.Kind.REFUSED : SchedulerException.Kind.NO_ANSWER,
           words.get(0) + " failed: " + reply.text());

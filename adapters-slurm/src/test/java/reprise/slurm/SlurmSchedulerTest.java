@@ -94,6 +94,13 @@ class SlurmSchedulerTest {
     "1, true, QOSMaxSubmitJobPerUserLimit, FULL",
     "1, true, Unable to contact slurm controller (connect failure), NO_ANSWER",
     "1, true, Socket timed out on send/recv operation, NO_ANSWER",
+    "1, true, 'Slurm job queue full, sleeping and retrying', FULL",
+    "1, true, MaxJobCount limit reached, FULL",
+    "1, true, 'Rate limit exceeded, please retry momentarily', NO_ANSWER",
+    "1, true, I/O error writing script/environment to file, NO_ANSWER",
+    "1, true, Something that a later version says, NO_ANSWER",
+    "1, true, Requested node configuration is not available, REFUSED",
+    "1, true, Memory specification can not be satisfied, REFUSED",
     "137, false, '', NO_ANSWER",
     "0, true, '', NO_ANSWER"
   })
@@ -118,6 +125,7 @@ class SlurmSchedulerTest {
                 a|8|4|OUT_OF_MEMORY|OutOfMemory
                 a|8|5|CANCELLED|None
                 a|8|6|SOME_NEW_STATE|None
+                a|8|7|REVOKED|None
                 b|9|N/A|PENDING|PartitionConfig
                 """,
                 ""));
@@ -133,9 +141,11 @@ class SlurmSchedulerTest {
             "8_4 OUT_OF_MEMORY",
             "8_5 ENDED",
             "8_6 RUNNING",
+            "8_7 RUNNING",
             "9_0 STUCK");
     assertThat(commands.environmentFrom(Map.of("SQUEUE_PARTITION", "x", "SLURM_CONF", "x")))
         .containsOnlyKeys("SLURM_CONF");
+    assertThat(commands.requests.get(0).words()).anyMatch(word -> word.matches("--user=[0-9]+"));
   }
 
   @Test
@@ -156,5 +166,48 @@ class SlurmSchedulerTest {
     assertThat(slurm.isLoginHost(Map.of("SLURM_CONF", configuration, "SLURM_JOB_ID", "1")))
         .isFalse();
     assertThat(slurm.isLoginHost(Map.of("SLURM_CONF", configuration + ".missing"))).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "QOSMinCpuNotSatisfied, STUCK",
+    "QOSMaxMemoryPerNode, STUCK",
+    "QOSMaxCpuPerNode, STUCK",
+    "AccountNotAllowed, STUCK",
+    "QOSNotAllowed, STUCK",
+    "JobHoldMaxRequeue, STUCK",
+    "QOSMaxCpuPerUserLimit, QUEUED",
+    "Priority, QUEUED"
+  })
+  void knowsWhichReasonsNeverEndByThemselves(String reason, JobStatus.State state)
+      throws SchedulerException {
+    var commands = new ScriptedCommands(reply(0, "a|8|N/A|PENDING|" + reason, ""));
+
+    assertThat(slurm.query(commands, Set.of("a")).get(0).state()).isEqualTo(state);
+  }
+
+  @Test
+  void aJobThatSubmitsKeepsItsOwnVariablesToItself() throws SchedulerException {
+    var commands = new ScriptedCommands(reply(0, "77", ""));
+    submit(commands);
+
+    assertThat(
+            commands.environmentFrom(
+                Map.of(
+                    "SLURM_JOB_ID",
+                    "1",
+                    "SLURM_MEM_PER_NODE",
+                    "1",
+                    "PMIX_RANK",
+                    "0",
+                    "SLURM_CONF",
+                    "x",
+                    "SLURM_CONF_SERVER",
+                    "x",
+                    "SLURM_CLUSTERS",
+                    "x")))
+        .containsOnlyKeys("SLURM_CONF", "SLURM_CONF_SERVER", "SLURM_CLUSTERS");
+    assertThat(commands.environmentFrom(Map.of("SLURM_CPU_BIND", "cores")))
+        .containsOnlyKeys("SLURM_CPU_BIND");
   }
 }

@@ -9,12 +9,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import reprise.graph.AnalysisVersion;
 import reprise.graph.Execution;
-import reprise.graph.GraphFile;
+import reprise.graph.ModelFile;
+import reprise.model.Gap;
 import reprise.profile.Profile;
 import reprise.profile.ProfileTotals;
 import reprise.source.CodeFinder;
-import reprise.trace.Gap;
+import reprise.text.Numbers;
 
 /**
  * The kernel stage: compares a cell's runs, and writes the distances, the sources and their
@@ -28,29 +30,39 @@ public final class CellComparer {
       List<ComparedRun> runs,
       ComparisonSettings settings,
       CodeFinder code,
-      SliceShelf shelf,
+      SharedSlices shared,
       Path folder)
       throws IOException {
     List<Execution> executions = runs.stream().map(ComparedRun::execution).toList();
     List<Execution> conclusive =
         runs.stream().filter(ComparedRun::isConclusive).map(ComparedRun::execution).toList();
     boolean runsDiffer = distinct(conclusive.stream().map(Execution::eventsOfThreads)) > 1;
-    Measurement measured =
-        Measurement.take(runs, settings, shelf, folder.resolve(DistanceFile.NAME));
+    CellDistances measured =
+        CellDistances.take(runs, settings, shared, folder.resolve(DistanceFile.NAME));
     Explanation explained = Explanation.of(runs, runsDiffer, measured);
 
-    List<String> notes = new ArrayList<>(measured.notes());
+    List<String> notes = new ArrayList<>(explained.notes());
     if (runsDiffer && explained.sources().isEmpty()) {
       notes.add(
-          runs.get(0).origin().isTrace()
+          runs.get(0).origin().hasModel()
               ? "No call could be named as the source."
               : "GraphML does not say what receives asked for, so no source can be named.");
+    }
+    long oldRuns = executions.stream().filter(Execution::lacksChoices).count();
+    if (oldRuns > 0) {
+      notes.add(
+          "Reprise 0.1.0 traced "
+              + Numbers.counted(oldRuns, "run")
+              + ", and did not record when sends completed, which requests a wait was offered or"
+              + " how often polls failed. Those cannot be searched for races that did not happen,"
+              + " or replayed.");
     }
     Map<Gap.Reason, String> gaps = new EnumMap<>(Gap.Reason.class);
     executions.forEach(
         run -> run.gaps().forEach(gap -> gaps.putIfAbsent(gap.reason(), gap.describe())));
     new Comparison(
             Comparison.FORMAT,
+            AnalysisVersion.CURRENT,
             runs.size(),
             distinct(executions.stream().map(Execution::events)),
             runsDiffer,
@@ -60,11 +72,12 @@ public final class CellComparer {
                 .reduce(Execution.Counts.NONE, Execution.Counts::plus),
             List.copyOf(gaps.values()),
             notes,
+            measured.notes(),
             profileOf(runs),
             measured.kernels().stream().map(kernel -> kernel.result(explained.seconds())).toList(),
             explained.flagged(),
             explained.sources().stream().map(code::addTo).toList())
-        .write(Views.of(measured.kernels(), explained.excerpt()), folder);
+        .write(Views.of(measured.kernels()), folder);
   }
 
   /** For runs that have no traces. */
@@ -75,12 +88,12 @@ public final class CellComparer {
 
   private static @Nullable Profile profileOf(List<ComparedRun> runs) throws IOException {
     ProfileTotals totals =
-        runs.isEmpty() ? null : GraphFile.readProfile(runs.get(0).graphFile()).orElse(null);
+        runs.isEmpty() ? null : ModelFile.readProfile(runs.get(0).graphFile()).orElse(null);
     if (totals == null) {
       return null;
     }
     for (ComparedRun run : runs.subList(1, runs.size())) {
-      GraphFile.readProfile(run.graphFile()).ifPresent(totals::addRun);
+      ModelFile.readProfile(run.graphFile()).ifPresent(totals::addRun);
     }
     return totals.summary();
   }

@@ -1,13 +1,23 @@
 package reprise.comparison;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import reprise.graph.Execution;
 import reprise.graph.RunFile;
 
-/** A run's number, its digests, the file that holds its graph, and the one that this came from. */
+/** A run's number, its digests, the file that holds its graph, and the one that has its details. */
 public record ComparedRun(int number, Execution execution, Path graphFile, RunFile origin) {
+  /** Stores the run's model and graph at {@code target}, unless that has been done. */
+  public static ComparedRun of(int number, RunFile file, Path target) throws IOException {
+    return of(number, file.storeIn(target));
+  }
+
+  public static ComparedRun of(int number, RunFile.Stored stored) {
+    return new ComparedRun(number, stored.execution(), stored.file(), stored.origin());
+  }
+
   /** A trace that was cut short differs from others for no fault of the program's. */
-  boolean isConclusive() {
+  public boolean isConclusive() {
     return execution.gaps().stream().allMatch(gap -> gap.reason().differencesAreReal());
   }
 }

@@ -1,15 +1,18 @@
 package reprise.comparison;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import reprise.files.Json;
 import reprise.flag.Flagged;
+import reprise.graph.AnalysisVersion;
 import reprise.graph.Execution;
 import reprise.profile.Profile;
 import reprise.source.Source;
-import reprise.storage.Json;
 
 /**
  * What the kernel stage finds in a cell's finished runs.
@@ -17,9 +20,11 @@ import reprise.storage.Json;
  * @param runsDiffer whether two runs differ whose traces can prove it
  * @param distinctMatchings 0 where the source does not tell posted receives apart
  * @param gaps what the traces do not show
+ * @param distanceNotes how the runs were cut and chosen for the kernels
  */
 public record Comparison(
     int format,
+    int analysisVersion,
     int runs,
     int distinctExecutions,
     boolean runsDiffer,
@@ -27,6 +32,7 @@ public record Comparison(
     Execution.Counts totals,
     List<String> gaps,
     List<String> notes,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> distanceNotes,
     @Nullable Profile profile,
     List<KernelResult> kernels,
     List<Flagged> flagged,
@@ -39,12 +45,14 @@ public record Comparison(
   static Comparison without(int runs, List<String> gaps) {
     return new Comparison(
         FORMAT,
+        AnalysisVersion.CURRENT,
         runs,
         0,
         false,
         0,
         Execution.Counts.NONE,
         gaps,
+        List.of(),
         List.of(),
         null,
         List.of(),

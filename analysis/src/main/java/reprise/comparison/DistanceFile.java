@@ -6,11 +6,11 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import reprise.files.BlockFormat;
+import reprise.files.ByteReader;
+import reprise.files.ByteWriter;
+import reprise.files.DamagedFileException;
 import reprise.kernel.SliceDistances;
-import reprise.storage.BlockFormat;
-import reprise.storage.ByteReader;
-import reprise.storage.ByteWriter;
-import reprise.storage.DamagedFileException;
 
 /**
  * A cell's distances: a block that lists the runs, one for each kernel and slice, and an empty one.
@@ -98,7 +98,7 @@ public final class DistanceFile implements Closeable {
 
   static SliceDistances readDistances(ByteReader block) throws DamagedFileException {
     int[] classOfGraph = readNumbers(block);
-    int classes = block.inRange(block.unsigned(), 1, LoadedRuns.MOST_GRAPHS + 1);
+    int classes = block.inRange(block.unsigned(), 1, ChosenRuns.MOST_GRAPHS + 1);
     double[] distances = new double[SliceDistances.pairs(classes)];
     for (int pair = 0; pair < distances.length; pair++) {
       long code = block.signed();

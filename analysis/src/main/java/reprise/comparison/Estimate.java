@@ -1,6 +1,9 @@
 package reprise.comparison;
 
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.hipparchus.distribution.continuous.TDistribution;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param low where its 95% confidence interval starts
  */
 public record Estimate(double mean, double error, double low, double high, int runs) {
-  /** Student's t at 97.5%, from 1 degree of freedom. */
-  private static final double[] T = {
-    12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228
-  };
+  /** Student's t at 97.5% by its degrees of freedom, since each takes a search for a root. */
+  private static final Map<Integer, Double> T = new ConcurrentHashMap<>();
 
   private static final int MOST_RUNS = 1_000_000_000;
 
@@ -39,6 +40,24 @@ public record Estimate(double mean, double error, double low, double high, int r
     return of(mean - other.mean, Math.hypot(error, other.error), Math.min(runs, other.runs));
   }
 
+  /** The ratio to another from other runs. Relative errors add in squares. */
+  public Estimate over(Estimate other) {
+    double ratio = mean / other.mean;
+    return of(
+        ratio,
+        Math.hypot(error, ratio * other.error) / Math.abs(other.mean),
+        Math.min(runs, other.runs));
+  }
+
+  public Estimate times(double factor) {
+    return of(mean * factor, error * Math.abs(factor), runs);
+  }
+
+  /** Whether the true mean is above 0, at the given risk of saying so wrongly. */
+  public boolean isPositive(double risk) {
+    return mean > error * new TDistribution(runs - 1).inverseCumulativeProbability(1 - risk);
+  }
+
   /** How many runs that spread like these would narrow the interval to a share of the mean. */
   public int runsFor(double precision) {
     int needed = runs;
@@ -54,8 +73,8 @@ public record Estimate(double mean, double error, double low, double high, int r
   }
 
   private static double margin(double error, int runs) {
-    int freedom = runs - 1;
     return error
-        * (freedom <= T.length ? T[freedom - 1] : 1.96 + 2.372 / freedom + 3.0 / freedom / freedom);
+        * T.computeIfAbsent(
+            runs - 1, freedom -> new TDistribution(freedom).inverseCumulativeProbability(0.975));
   }
 }

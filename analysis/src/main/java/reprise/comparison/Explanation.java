@@ -11,30 +11,26 @@ import org.jspecify.annotations.Nullable;
 import reprise.flag.CallPathCounter;
 import reprise.flag.Flagged;
 import reprise.graph.DetailedGraph;
-import reprise.graph.GraphBuilder;
+import reprise.parallel.Parallel;
 import reprise.slice.SliceLayout;
 import reprise.source.AlignedRun;
-import reprise.source.Excerpt;
 import reprise.source.Source;
 import reprise.source.SourceFinder;
-import reprise.storage.Parallel;
 
 /**
- * What a second reading of the traces adds to the distances.
+ * What the runs' models add to the distances.
  *
  * @param seconds when each slice ended in the first run, by its index
  */
 record Explanation(
-    List<Source> sources,
-    @Nullable Excerpt excerpt,
-    List<Flagged> flagged,
-    Map<Integer, Double> seconds) {
+    List<Source> sources, List<Flagged> flagged, Map<Integer, Double> seconds, List<String> notes) {
+
   private static final long BYTES_FOR_AN_EVENT = 300;
 
   private record Reading(DetailedGraph details, @Nullable AlignedRun aligned) {}
 
-  /** Reads one run of each distinct execution, a few at a time. */
-  static Explanation of(List<ComparedRun> runs, boolean runsDiffer, Measurement measured)
+  /** Reads a few runs at a time. */
+  static Explanation of(List<ComparedRun> runs, boolean runsDiffer, CellDistances measured)
       throws IOException {
     List<Flagged> flagged =
         measured.kernels().stream().flatMap(kernel -> kernel.flagged().stream()).toList();
@@ -46,21 +42,22 @@ record Explanation(
     Map<Long, Long> measuredRuns =
         measured.runs().stream()
             .collect(Collectors.groupingBy(run -> run.execution().events(), Collectors.counting()));
-    boolean seeksSources = runsDiffer && runs.get(0).origin().isTrace();
+    boolean seeksSources = runsDiffer && runs.get(0).origin().hasModel();
     Set<Long> seen = new HashSet<>();
-    List<ComparedRun> distinct =
+    List<ComparedRun> candidates =
         runs.stream()
             .filter(run -> seen.add(run.execution().events()))
             .limit(seeksSources || counter != null ? runs.size() : runsDiffer ? 1 : 0)
             .toList();
+    List<ComparedRun> examined = ExaminedRuns.among(candidates);
     var finder =
         new SourceFinder(
-            distinct.stream().mapToLong(run -> run.execution().counts().events()).sum());
+            examined.stream().mapToLong(run -> run.execution().counts().events()).sum());
     Map<Integer, Double> seconds = new HashMap<>();
     long largest =
-        distinct.stream().mapToLong(run -> run.execution().counts().events()).max().orElse(0);
+        examined.stream().mapToLong(run -> run.execution().counts().events()).max().orElse(0);
     Parallel.inOrder(
-        distinct,
+        examined,
         largest * BYTES_FOR_AN_EVENT,
         run -> {
           Reading reading = read(run, seeksSources && run.isConclusive());
@@ -79,14 +76,21 @@ record Explanation(
         });
     return new Explanation(
         finder.sources(),
-        finder.excerpt(),
         counter == null ? flagged : flagged.stream().map(counter::complete).toList(),
-        seconds);
+        seconds,
+        examined.size() == candidates.size()
+            ? List.of()
+            : List.of(
+                "Calls were counted in "
+                    + examined.size()
+                    + " of the "
+                    + candidates.size()
+                    + " distinct executions. No other differs at a further call."));
   }
 
   private static Reading read(ComparedRun run, boolean aligns) throws IOException {
     AlignedRun aligned =
-        aligns ? new AlignedRun(run.number(), GraphBuilder.timeline(run.origin().path())) : null;
+        aligns ? new AlignedRun(run.number(), run.origin().index().timeline()) : null;
     return new Reading(aligned == null ? run.origin().readDetailed() : aligned.details(), aligned);
   }
 }

@@ -5,10 +5,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import reprise.files.BadInputException;
+import reprise.graph.AnalysisVersion;
 import reprise.graph.Execution;
 import reprise.kernel.SliceDistances;
 import reprise.pickle.Kdts;
-import reprise.storage.BadInputException;
 
 /** Summarises the distances that ANACIN-X stored, as the kernel stage does its own. */
 public final class KdtsComparer {
@@ -42,6 +43,7 @@ public final class KdtsComparer {
     int distinct = stored.distinctRuns();
     new Comparison(
             Comparison.FORMAT,
+            AnalysisVersion.CURRENT,
             stored.runs(),
             distinct,
             distinct > 1,
@@ -49,11 +51,12 @@ public final class KdtsComparer {
             Execution.Counts.NONE,
             distinct > 1 ? List.of() : List.of("distances of 0 do not prove that runs are alike"),
             notes,
+            List.of(),
             null,
             kernels.stream().map(kernel -> kernel.result(stored.endSeconds())).toList(),
             kernels.stream().flatMap(kernel -> kernel.flagged().stream()).toList(),
             List.of())
-        .write(Views.of(kernels, null), folder);
+        .write(Views.of(kernels), folder);
   }
 
   private static List<String> kernelsOf(Kdts stored, Analysis analysis) {

@@ -6,8 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import reprise.source.Excerpt;
-import reprise.storage.Json;
+import reprise.files.Json;
 
 /**
  * What only figures need of a comparison.
@@ -15,14 +14,10 @@ import reprise.storage.Json;
  * @param points by kernel and for each slice, distances at even steps through its sorted pairs
  * @param heatMap under the first kernel
  */
-public record Views(
-    int format,
-    Map<String, List<List<Double>>> points,
-    @Nullable HeatMap heatMap,
-    @Nullable Excerpt excerpt) {
+public record Views(int format, Map<String, List<List<Double>>> points, @Nullable HeatMap heatMap) {
   public static final int FORMAT = 1;
   public static final String FILE = "views.json";
-  public static final Views NONE = new Views(FORMAT, Map.of(), null, null);
+  public static final Views NONE = new Views(FORMAT, Map.of(), null);
 
   /**
    * The distances between whole runs, with similar runs side by side.
@@ -38,15 +33,16 @@ public record Views(
           : (char) ('b' + (int) Math.round((distance - least) / (greatest - least) * ('z' - 'b')));
     }
 
+    /** From 0 for the least to 1 for the greatest, and below 0 for no distance at all. */
     public double share(int row, int column) {
-      return (rows.get(row).charAt(column) - 'a') / (double) ('z' - 'a');
+      return (rows.get(row).charAt(column) - 'b') / (double) ('z' - 'b');
     }
   }
 
-  static Views of(List<KernelSeries> kernels, @Nullable Excerpt excerpt) {
+  static Views of(List<KernelSeries> kernels) {
     Map<String, List<List<Double>>> points = new TreeMap<>();
     kernels.forEach(kernel -> points.put(kernel.id, kernel.points()));
-    return new Views(FORMAT, points, kernels.isEmpty() ? null : kernels.get(0).heatMap(), excerpt);
+    return new Views(FORMAT, points, kernels.isEmpty() ? null : kernels.get(0).heatMap());
   }
 
   public static Views read(Path folder) throws IOException {

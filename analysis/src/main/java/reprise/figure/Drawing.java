@@ -23,16 +23,21 @@ public final class Drawing {
     System.setProperty("java.awt.headless", "true");
   }
 
-  final int width;
-  final int height;
+  public static final double HEADING_SIZE = 15;
+
+  public final int width;
+  int height;
   final String description;
   final List<Mark> marks = new ArrayList<>();
 
-  public Drawing(int width, int height, String description) {
+  public Drawing(int width, String description) {
     this.width = width;
-    this.height = height;
     this.description = description;
-    rectangle(0, 0, width, height, Palette.PAPER, Palette.NONE);
+  }
+
+  public Drawing endingAt(double bottom) {
+    height = (int) Math.ceil(bottom);
+    return this;
   }
 
   public void rectangle(double x, double y, double across, double down, int fill, int stroke) {
@@ -94,9 +99,8 @@ public final class Drawing {
     marks.add(new Mark.Words(x, y, MIDDLE, TEXT_SIZE, true, text));
   }
 
-  public void heading(double x, String text) {
-    marks.add(
-        new Mark.Words(x, 22, START, 15, false, fit(text, (width - x - 10) * TEXT_SIZE / 15)));
+  public void heading(double x, double y, String text) {
+    marks.add(new Mark.Words(x, y, START, HEADING_SIZE, false, text));
   }
 
   /** Takes the colour of each row and column. */
@@ -127,6 +131,22 @@ public final class Drawing {
       kept = kept.substring(0, kept.offsetByCodePoints(kept.length(), -1));
     }
     return kept + "…";
+  }
+
+  /** Breaks text into lines of a width, and shortens the last that is allowed. */
+  public static List<String> wrap(String text, double room, int mostLines) {
+    List<String> lines = new ArrayList<>();
+    String line = "";
+    for (String word : text.split(" ", -1)) {
+      boolean breaks =
+          !line.isEmpty() && lines.size() + 1 < mostLines && widthOf(line + " " + word) > room;
+      if (breaks) {
+        lines.add(fit(line, room));
+      }
+      line = breaks || line.isEmpty() ? word : line + " " + word;
+    }
+    lines.add(fit(line, room));
+    return lines;
   }
 
   public String svg() {

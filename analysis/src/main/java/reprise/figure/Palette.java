@@ -13,14 +13,19 @@ public final class Palette {
   public static final int PALE_BLUE = 0xb5dcf3;
   public static final int VERMILION = 0xd55e00;
   public static final int PALE_YELLOW = 0xfdf3d0;
-  public static final List<Integer> SERIES =
-      List.of(BLUE, VERMILION, 0x009e73, 0xcc79a7, 0xe69f00, INK);
+  public static final int GREEN = 0x009e73;
 
-  private static final int[] SHADES = {PAPER, 0x56b4e9, BLUE, 0x00223d};
+  /** For a heat map's zero, which is no shade. */
+  public static final int SAND = 0xf5efe0;
+
+  public static final List<Integer> SERIES =
+      List.of(BLUE, VERMILION, GREEN, 0xcc79a7, 0xe69f00, INK);
+
+  private static final int[] SHADES = {0xbfe0f5, 0x56b4e9, 0x0071b0, 0x00223d};
 
   private Palette() {}
 
-  /** From white at 0 to dark blue at 1, steadily darker. */
+  /** From pale blue at 0 to dark blue at 1, steadily darker. */
   public static int shade(double share) {
     double position = share * (SHADES.length - 1);
     int below = Math.min(SHADES.length - 2, (int) position);

@@ -38,8 +38,7 @@ final class PngWriter {
     canvas.clearRect(0, 0, drawing.width, drawing.height);
     canvas.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
     canvas.setRenderingHint(RenderingHints.KEY_STROKE_CONTROL, RenderingHints.VALUE_STROKE_PURE);
-    // The first mark is the paper.
-    for (Mark mark : drawing.marks.subList(1, drawing.marks.size())) {
+    for (Mark mark : drawing.marks) {
       if (mark instanceof Mark.Outline outline) {
         paint(outline, canvas);
       } else if (mark instanceof Mark.Words words) {

@@ -2,9 +2,12 @@ package reprise.figure;
 
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Writes a drawing as SVG. All text goes through one escaper. */
 final class SvgWriter {
+  private static final Pattern LONG_AND_LATIN = Pattern.compile("[ -ÿ…]{8,}");
+
   private final StringBuilder markup = new StringBuilder();
 
   private SvgWriter() {}
@@ -12,9 +15,13 @@ final class SvgWriter {
   static String write(Drawing drawing) {
     var writer = new SvgWriter();
     writer.markup.append(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%s\" height=\"%s\" viewBox=\"0 0 %1$s %2$s\" role=\"img\" font-family=\"Liberation Sans, Arial, Helvetica, sans-serif\" fill=\"%s\">\n<title>%s</title>\n"
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%s\" height=\"%s\" viewBox=\"0 0 %1$s %2$s\" role=\"img\" font-family=\"Liberation Sans, Arial, Helvetica, sans-serif\" fill=\"%s\">\n<title>%s</title>\n<rect width=\"%1$s\" height=\"%2$s\" fill=\"%5$s\"/>\n"
             .formatted(
-                drawing.width, drawing.height, colour(Palette.INK), escape(drawing.description)));
+                drawing.width,
+                drawing.height,
+                colour(Palette.INK),
+                escape(drawing.description),
+                colour(Palette.PAPER)));
     for (Mark mark : drawing.marks) {
       if (mark instanceof Mark.Outline outline) {
         writer.add(outline);
@@ -60,6 +67,11 @@ final class SvgWriter {
         words.anchor() == Drawing.START
             ? "start"
             : words.anchor() == Drawing.END ? "end" : "middle");
+    // A viewer that lacks the font takes a wider one, which would run into the next mark.
+    if (LONG_AND_LATIN.matcher(words.text()).matches()) {
+      attribute("textLength", number(Typeface.get().width(words.text()) * words.size()));
+      attribute("lengthAdjust", "spacingAndGlyphs");
+    }
     markup.append('>').append(escape(words.text())).append("</text>\n");
   }
 

@@ -2,7 +2,6 @@ package reprise.flag;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -44,22 +43,30 @@ public final class CallPathCounter {
   public void add(DetailedGraph run, long runs) {
     CutGraph cut = layout.cut(run);
     long[][] counts = new long[sets.size()][run.paths().size()];
+    // Neighbouring slices share the barrier between them, and windows may overlap.
+    int[][] countedUpTo = new int[sets.size()][run.graph().ranks()];
     for (int index : slices) {
       Stretch stretch = layout.stretch(cut, index);
-      long[] inSlice = new long[run.paths().size()];
-      for (int rank = 0; rank < stretch.starts().length; rank++) {
-        for (int vertex = stretch.starts()[rank]; vertex < stretch.ends()[rank]; vertex++) {
-          inSlice[run.pathOfVertex()[vertex]] += runs;
-        }
-      }
       for (int set = 0; set < counts.length; set++) {
-        long[] sums = counts[set];
         if (sets.get(set).contains(index)) {
-          Arrays.setAll(sums, path -> sums[path] + inSlice[path]);
+          count(run, stretch, countedUpTo[set], runs, counts[set]);
         }
       }
     }
     merge(run.paths(), counts);
+  }
+
+  private static void count(
+      DetailedGraph run, Stretch stretch, int[] countedUpTo, long runs, long[] counts) {
+    for (int rank = 0; rank < countedUpTo.length; rank++) {
+      int end = stretch.ends()[rank];
+      for (int vertex = Math.max(stretch.starts()[rank], countedUpTo[rank]);
+          vertex < end;
+          vertex++) {
+        counts[run.pathOfVertex()[vertex]] += runs;
+      }
+      countedUpTo[rank] = Math.max(countedUpTo[rank], end);
+    }
   }
 
   private synchronized void merge(List<CallPath> ofRun, long[][] counts) {

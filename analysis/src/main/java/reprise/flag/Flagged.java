@@ -1,7 +1,7 @@
 package reprise.flag;
 
 import java.util.List;
-import reprise.trace.SourceFrame;
+import reprise.model.SourceFrame;
 
 /**
  * The slices that one rule picked under one kernel, and the calls made in them.

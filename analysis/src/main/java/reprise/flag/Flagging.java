@@ -19,7 +19,7 @@ public record Flagging(Policy policy, double threshold, int count, int seed, int
   public static final Flagging DEFAULT =
       new Flagging(Policy.MEDIAN_ABOVE, 0, 0, 0, 0, Stop.PENALTY);
 
-  /** docs/results.md defines each. */
+  /** docs/distances.md defines each. */
   public enum Policy {
     ALL,
     LARGEST,

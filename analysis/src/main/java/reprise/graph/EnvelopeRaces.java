@@ -1,35 +1,30 @@
 package reprise.graph;
 
-import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.HashSet;
 import java.util.Set;
-import reprise.trace.Cursor;
+import java.util.function.IntToLongFunction;
+import reprise.model.RankLog;
 
-/** The sends or the posts of a rank with threads, to find those whose order nobody can know. */
+/**
+ * Finds the envelopes that two threads of a rank used at once, so that nobody can know their order.
+ */
 final class EnvelopeRaces {
-  private final LongArrayList threads = new LongArrayList();
-  private final LongArrayList starts = new LongArrayList();
-  private final LongArrayList ends = new LongArrayList();
+  private EnvelopeRaces() {}
 
-  void add(Cursor at) {
-    if (at.hasThreads()) {
-      threads.add(at.thread());
-      starts.add(at.start());
-      ends.add(at.end());
-    }
-  }
-
-  /** Given each one's envelope, returns those that two threads used at the same time. */
-  Set<Long> contested(LongArrayList envelopes) {
+  /** Takes rows in order, and the envelope of each by its index among those. */
+  static Set<Long> contested(RankLog log, IntArrayList rows, IntToLongFunction envelopeOf) {
     Set<Long> contested = new HashSet<>();
     var latestUse = new LongIntHashMap();
-    for (int use = 0; use < threads.size(); use++) {
-      int before = latestUse.getOrDefault(envelopes.get(use), use);
-      if (threads.get(before) != threads.get(use) && starts.get(use) < ends.get(before)) {
-        contested.add(envelopes.get(use));
+    for (int use = 0; log.hasThreads() && use < rows.size(); use++) {
+      long envelope = envelopeOf.applyAsLong(use);
+      int row = rows.get(use);
+      int before = latestUse.getOrDefault(envelope, row);
+      if (log.thread(before) != log.thread(row) && log.start(row) <= log.end(before)) {
+        contested.add(envelope);
       }
-      latestUse.put(envelopes.get(use), use);
+      latestUse.put(envelope, row);
     }
     return contested;
   }

@@ -1,6 +1,8 @@
 package reprise.graph;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * One run's event graph. Vertices are numbered rank by rank in program order, and the edges of that
@@ -15,6 +17,11 @@ public final class EventGraph {
   /** No edge comes from the previous vertex: a rank starts here, or a GraphML file has none. */
   static final int NO_PROGRAM_EDGE = 0x10;
 
+  private static final int BITS_OF_A_BLOCK = 6;
+
+  /** What decides how a graph is sliced. Only world-wide calls count, as far as all ranks came. */
+  public record Outline(int ranks, int barriers, int synchronisations) {}
+
   final int[] rankStarts;
   final byte[] traits;
   final int[] linkSources;
@@ -23,6 +30,9 @@ public final class EventGraph {
   /** The times that a GraphML file gave; empty where they follow from the graph. */
   final long[] givenTimes;
 
+  /** The rank of every 64th vertex. */
+  private final int[] rankOfBlock;
+
   EventGraph(
       int[] rankStarts, byte[] traits, int[] linkSources, int[] linkTargets, long[] givenTimes) {
     this.rankStarts = rankStarts;
@@ -30,6 +40,10 @@ public final class EventGraph {
     this.linkSources = linkSources;
     this.linkTargets = linkTargets;
     this.givenTimes = givenTimes;
+    rankOfBlock = new int[(traits.length >> BITS_OF_A_BLOCK) + 1];
+    for (int block = 1; block << BITS_OF_A_BLOCK < traits.length; block++) {
+      rankOfBlock[block] = rankFrom(rankOfBlock[block - 1], block << BITS_OF_A_BLOCK);
+    }
   }
 
   /** Takes the links in any order, each packed as (target, source). */
@@ -46,20 +60,18 @@ public final class EventGraph {
 
   /** Takes the send that each vertex received, or -1. */
   static EventGraph ofReceives(int[] rankStarts, byte[] traits, int[] sendOfVertex) {
-    int[] sources = new int[traits.length];
-    int[] targets = new int[traits.length];
     int links = 0;
-    for (int vertex = 0; vertex < traits.length; vertex++) {
-      sources[links] = sendOfVertex[vertex];
-      targets[links] = vertex;
-      links += sendOfVertex[vertex] < 0 ? 0 : 1;
+    for (int send : sendOfVertex) {
+      links += send < 0 ? 0 : 1;
     }
-    return new EventGraph(
-        rankStarts,
-        traits,
-        Arrays.copyOf(sources, links),
-        Arrays.copyOf(targets, links),
-        new long[0]);
+    int[] sources = new int[links];
+    int[] targets = new int[links];
+    for (int vertex = 0, link = 0; link < links; vertex++) {
+      sources[link] = sendOfVertex[vertex];
+      targets[link] = vertex;
+      link += sendOfVertex[vertex] < 0 ? 0 : 1;
+    }
+    return new EventGraph(rankStarts, traits, sources, targets, new long[0]);
   }
 
   public int ranks() {
@@ -80,7 +92,37 @@ public final class EventGraph {
   }
 
   public int rankOf(int vertex) {
-    return firstAtLeast(rankStarts, vertex + 1) - 1;
+    return rankFrom(rankOfBlock[vertex >> BITS_OF_A_BLOCK], vertex);
+  }
+
+  private int rankFrom(int earlierRank, int vertex) {
+    int rank = earlierRank;
+    while (rankStarts[rank + 1] <= vertex) {
+      rank++;
+    }
+    return rank;
+  }
+
+  /** The rank's world-wide synchronising calls, or only its barriers among them. */
+  public int[] cutsOf(int rank, boolean barriersOnly) {
+    var cuts = new IntArrayList();
+    for (int vertex = firstVertex(rank); vertex < endVertex(rank); vertex++) {
+      if (synchronisesWorld(vertex) && (!barriersOnly || kind(vertex) == VertexKind.BARRIER)) {
+        cuts.add(vertex);
+      }
+    }
+    return cuts.toArray();
+  }
+
+  public Outline outline() {
+    return new Outline(ranks(), fewestCuts(true), fewestCuts(false));
+  }
+
+  private int fewestCuts(boolean barriersOnly) {
+    return IntStream.range(0, ranks())
+        .map(rank -> cutsOf(rank, barriersOnly).length)
+        .min()
+        .orElse(0);
   }
 
   public VertexKind kind(int vertex) {
@@ -109,7 +151,7 @@ public final class EventGraph {
 
   /** The first link whose target is this vertex or a later one. */
   public int firstLinkTo(int vertex) {
-    return firstAtLeast(linkTargets, vertex);
+    return Sorted.firstAtLeast(0, links(), this::target, vertex);
   }
 
   public long[] logicalTimes() {
@@ -133,9 +175,5 @@ public final class EventGraph {
       digest = Hash.of(digest ^ time);
     }
     return digest;
-  }
-
-  private static int firstAtLeast(int[] sorted, int value) {
-    return Sorted.firstAtLeast(0, sorted.length, i -> sorted[i], value);
   }
 }

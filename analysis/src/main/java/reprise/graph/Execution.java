@@ -2,7 +2,7 @@ package reprise.graph;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import reprise.trace.Gap;
+import reprise.model.Gap;
 
 /**
  * What verdicts are drawn from: digests of one run, and how far they can be trusted.
@@ -13,6 +13,8 @@ import reprise.trace.Gap;
  * @param structure equal when the event graphs are
  * @param readyEpochNanos when {@code MPI_Init} returned on rank 0
  * @param mpiNanos the longest that a rank took from there to {@code MPI_Finalize}
+ * @param lacksChoices whether its trace is from before the tracer recorded all that choices depend
+ *     on
  */
 public record Execution(
     long events,
@@ -20,9 +22,22 @@ public record Execution(
     @Nullable Long matching,
     long structure,
     Counts counts,
+    EventGraph.Outline outline,
     List<Gap> gaps,
     long readyEpochNanos,
-    long mpiNanos) {
+    long mpiNanos,
+    boolean lacksChoices,
+    Values values) {
+  /**
+   * Digests of the data that was sent.
+   *
+   * @param inOrder equal when every rank sent the same at each call
+   * @param inAnyOrder equal when the same was sent, by whichever rank and whenever
+   * @param changedBuffers how many sends had their buffers changed before they completed
+   */
+  public record Values(long inOrder, long inAnyOrder, long changedBuffers) {
+    public static final Values NONE = new Values(0, 0, 0);
+  }
 
   /** The size of a run, or of several together. */
   public record Counts(long events, long sends, long unmatchedSends, long unmatchedReceives) {

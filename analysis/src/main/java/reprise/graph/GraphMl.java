@@ -71,7 +71,21 @@ public final class GraphMl {
     long structure = graph.digest();
     long events = Hash.of(functions, structure);
     return new RunGraph(
-        new Execution(events, events, null, structure, count(graph), List.of(), 0, 0), graph, null);
+        new Execution(
+            events,
+            events,
+            null,
+            structure,
+            count(graph),
+            graph.outline(),
+            List.of(),
+            0,
+            0,
+            false,
+            Execution.Values.NONE),
+        graph,
+        null,
+        PathDigests.NONE);
   }
 
   /** A stable sort, so that a file without times keeps its own order. */

@@ -21,8 +21,8 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
-import reprise.storage.BadInputException;
-import reprise.trace.SourceFrame;
+import reprise.files.BadInputException;
+import reprise.model.SourceFrame;
 
 /** Reads the nodes and edges of a GraphML file with ANACIN-X's attribute names, in file order. */
 final class GraphMlParser {

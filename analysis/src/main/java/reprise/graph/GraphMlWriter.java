@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
-import reprise.trace.SourceFrame;
+import reprise.model.SourceFrame;
 
 /** Writes a graph under ANACIN-X's attribute names. Numbers are doubles, as igraph has them. */
 public final class GraphMlWriter {
@@ -77,7 +77,7 @@ public final class GraphMlWriter {
             .map(
                 path ->
                     path.frames().stream()
-                        .map(SourceFrame::toString)
+                        .map(SourceFrame::inFull)
                         .collect(joining(" < "))
                         .replaceAll("\\p{Cc}", " "))
             .toList();

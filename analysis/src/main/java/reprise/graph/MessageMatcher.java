@@ -21,17 +21,25 @@ final class MessageMatcher {
       int unmatchedSends,
       int unmatchedReceives) {}
 
-  private final LongArrayList sendChannels = new LongArrayList();
-  private final IntArrayList sendVertices = new IntArrayList();
-  private final LongArrayList postChannels = new LongArrayList();
-  private final LongArrayList postIdentities = new LongArrayList();
-  private final IntArrayList postVertices = new IntArrayList();
+  private final LongArrayList sendChannels;
+  private final IntArrayList sendVertices;
+  private final LongArrayList postChannels;
+  private final LongArrayList postIdentities;
+  private final IntArrayList postVertices;
 
-  /** A wish names its rank, so a small table serves one rank after another. */
-  private final LongIntHashMap postsByWish = new LongIntHashMap();
+  /** An envelope names its rank, so a small table serves one rank after another. */
+  private final LongIntHashMap postsByEnvelope = new LongIntHashMap();
+
+  MessageMatcher(int expectedSends, int posts) {
+    sendChannels = new LongArrayList(expectedSends);
+    sendVertices = new IntArrayList(expectedSends);
+    postChannels = new LongArrayList(posts);
+    postIdentities = new LongArrayList(posts);
+    postVertices = new IntArrayList(posts);
+  }
 
   void startRank() {
-    postsByWish.clear();
+    postsByEnvelope.clear();
   }
 
   void send(long channel, int vertex) {
@@ -40,8 +48,8 @@ final class MessageMatcher {
   }
 
   /** Takes posts in posting order. One that never completed has a vertex of -1. */
-  void post(long wish, boolean isOrdered, long channel, int vertex) {
-    postIdentities.add(Hash.extend(wish, isOrdered ? postsByWish.addTo(wish, 1) : 0));
+  void post(long envelope, boolean isOrdered, long channel, int vertex) {
+    postIdentities.add(Hash.extend(envelope, isOrdered ? postsByEnvelope.addTo(envelope, 1) : 0));
     postChannels.add(channel);
     postVertices.add(vertex);
   }

@@ -4,10 +4,10 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * All that a trace says of a run, for finding out why runs differ. Ranks are world ranks. A
- * <em>position</em> is the vertex that a rank came to next. -1 stands for none.
+ * A run's events and choices as its graph numbers them, for finding out why runs differ. Ranks are
+ * world ranks. A <em>position</em> is the vertex that a rank came to next. -1 stands for none.
  *
- * @param meetings rank by rank, in order, like wildcards and polls
+ * @param collectiveParts rank by rank, in order, like wildcards and polls
  * @param threaded the ranks whose events come from several threads
  */
 public record Timeline(
@@ -16,7 +16,7 @@ public record Timeline(
     Posts posts,
     List<Wildcard> wildcards,
     List<Poll> polls,
-    List<Meeting> meetings,
+    List<CollectivePart> collectiveParts,
     BitSet threaded) {
 
   /**
@@ -26,6 +26,7 @@ public record Timeline(
    * @param peers the other side, or a collective's root
    * @param posts of a receive
    * @param partners the vertex at a message's other end
+   * @param rows in the rank's log
    */
   public record Events(
       long[] signatures,
@@ -34,16 +35,17 @@ public record Timeline(
       int[] tags,
       long[] bytes,
       int[] posts,
-      int[] partners) {}
+      int[] partners,
+      int[] rows) {}
 
   /**
    * The posted receives, rank by rank in the order of posting.
    *
    * @param firstOfRank has one more entry, for the end
-   * @param wishes a hash of what each asked for
+   * @param envelopes a hash of what each asked for
    * @param sends the vertex that each met
    */
-  public record Posts(int[] firstOfRank, int[] paths, long[] wishes, int[] sends) {}
+  public record Posts(int[] firstOfRank, int[] paths, long[] envelopes, int[] sends) {}
 
   /**
    * A receive or probe for any source.
@@ -56,6 +58,7 @@ public record Timeline(
    */
   public record Wildcard(
       int rank,
+      int row,
       int path,
       int postedAt,
       int decidedAt,
@@ -73,7 +76,14 @@ public record Timeline(
    * @param post the one that took the message that was found
    */
   public record Poll(
-      int rank, int path, int position, long key, Outcome outcome, boolean startsCall, int post) {
+      int rank,
+      int row,
+      int path,
+      int position,
+      long key,
+      Outcome outcome,
+      boolean startsCall,
+      int post) {
     /** What came of it. */
     public enum Outcome {
       MISSED,
@@ -91,7 +101,8 @@ public record Timeline(
    * @param entry the last vertex that the others can learn of
    * @param orders whether takers are sure to leave only after givers have entered
    */
-  public record Meeting(long id, int entry, boolean gives, boolean takes, boolean orders) {}
+  public record CollectivePart(
+      long id, int rank, int row, int entry, boolean gives, boolean takes, boolean orders) {}
 
   public EventGraph graph() {
     return details.graph();

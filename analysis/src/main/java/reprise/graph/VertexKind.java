@@ -1,6 +1,9 @@
 package reprise.graph;
 
-/** What happened at a vertex. The order is that of the graph format. */
+/**
+ * What happened at a vertex. Stored graphs hold its ordinal, so a change needs a new {@link
+ * AnalysisVersion}.
+ */
 public enum VertexKind {
   INIT,
   SEND,

@@ -6,10 +6,8 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import reprise.files.BadInputException;
 import reprise.graph.Hash;
-import reprise.slice.CutGraph;
-import reprise.slice.Slice;
-import reprise.storage.BadInputException;
 
 /** A graph kernel, given by the features that it counts in a slice. */
 public sealed interface Kernel {
@@ -26,7 +24,7 @@ public sealed interface Kernel {
   }
 
   /** One evenly spread hash for each occurrence of a feature. */
-  long[] features(CutGraph graph, Slice slice);
+  long[] features(LabelledSlice slice);
 
   /**
    * Reads an id such as {@code wl-position-1}.
@@ -78,8 +76,8 @@ public sealed interface Kernel {
     }
 
     @Override
-    public long[] features(CutGraph graph, Slice slice) {
-      long[] initial = label.ofVertices(graph, slice);
+    public long[] features(LabelledSlice slice) {
+      long[] initial = slice.labels();
       int size = initial.length;
       long[] features = new long[Math.multiplyExact(size, rounds + 1)];
       for (int vertex = 0; vertex < size; vertex++) {
@@ -111,8 +109,8 @@ public sealed interface Kernel {
     }
 
     @Override
-    public long[] features(CutGraph graph, Slice slice) {
-      return new WeisfeilerLehman(label, 0).features(graph, slice);
+    public long[] features(LabelledSlice slice) {
+      return new WeisfeilerLehman(label, 0).features(slice);
     }
   }
 
@@ -124,8 +122,8 @@ public sealed interface Kernel {
     }
 
     @Override
-    public long[] features(CutGraph graph, Slice slice) {
-      long[] labels = label.ofVertices(graph, slice);
+    public long[] features(LabelledSlice slice) {
+      long[] labels = slice.labels();
       long[] features = new long[slice.edgeSources().length];
       Arrays.setAll(
           features,

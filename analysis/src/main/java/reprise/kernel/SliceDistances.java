@@ -6,8 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
-import reprise.slice.CutGraph;
-import reprise.slice.SlicedRuns;
 
 /**
  * The distances between graphs in one slice. Graphs with equal features form a class.
@@ -18,37 +16,32 @@ public record SliceDistances(int[] classOfGraph, int classes, double[] distances
   /** Each worker has a Gram matrix of its own; together they stay within this many entries. */
   private static final int GRAM_BUDGET = 16_000_000;
 
-  public static SliceDistances compute(SlicedRuns runs, int sliceIndex, Kernel kernel) {
-    long vertices =
-        runs.graphs().stream()
-            .mapToLong(graph -> runs.layout().stretch(graph, sliceIndex).size())
-            .sum();
-    long bytes = vertices * kernel.featuresPerVertex() * Long.BYTES;
+  public static SliceDistances compute(List<LabelledSlice.Packed> slices, Kernel kernel) {
+    long bytes =
+        slices.stream().mapToLong(LabelledSlice.Packed::vertices).sum()
+            * kernel.featuresPerVertex()
+            * Long.BYTES;
     return compute(
-        runs,
-        sliceIndex,
+        slices,
         kernel,
-        (int) Math.min(ShardedFeatures.SHARDS, 1 + bytes / (Runtime.getRuntime().maxMemory() / 8)));
+        (int) Math.min(ShardedFeatures.SHARDS, 1 + bytes / (Runtime.getRuntime().maxMemory() / 4)));
   }
 
   /** Each pass finds all features again, and holds only its share of them. */
-  static SliceDistances compute(SlicedRuns runs, int sliceIndex, Kernel kernel, int passes) {
+  static SliceDistances compute(List<LabelledSlice.Packed> slices, Kernel kernel, int passes) {
     var classOfDigest = new LongIntHashMap();
-    int[] classOfGraph = new int[runs.graphs().size()];
-    List<CutGraph> distinct = new ArrayList<>();
+    int[] classOfGraph = new int[slices.size()];
+    List<LabelledSlice.Packed> distinct = new ArrayList<>();
     List<ShardedFeatures> vectors = new ArrayList<>();
-    BiFunction<List<CutGraph>, Integer, List<ShardedFeatures>> features =
+    BiFunction<List<LabelledSlice.Packed>, Integer, List<ShardedFeatures>> features =
         (graphs, pass) ->
             graphs.parallelStream()
-                .map(
-                    graph ->
-                        ShardedFeatures.of(
-                            kernel.features(graph, runs.slice(graph, sliceIndex)), pass, passes))
+                .map(graph -> ShardedFeatures.of(kernel.features(graph.unpack()), pass, passes))
                 .toList();
     int graph = 0;
-    for (ShardedFeatures vector : features.apply(runs.graphs(), 0)) {
+    for (ShardedFeatures vector : features.apply(slices, 0)) {
       if (classOfDigest.putIfAbsent(vector.digest(), distinct.size())) {
-        distinct.add(runs.graphs().get(graph));
+        distinct.add(slices.get(graph));
         vectors.add(vector);
       }
       classOfGraph[graph++] = classOfDigest.get(vector.digest());

@@ -12,7 +12,7 @@ import java.util.List;
 import net.razorvine.pickle.Opcodes;
 import net.razorvine.pickle.PickleException;
 import net.razorvine.pickle.Unpickler;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 /**
  * Reads a Python pickle as data. It knows NumPy's arrays and numbers, and calls nothing that the

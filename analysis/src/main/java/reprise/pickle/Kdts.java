@@ -15,7 +15,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import net.razorvine.pickle.PickleException;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 /** ANACIN-X's kernel distance time series: a matrix between runs for each slice and kernel. */
 public final class Kdts {

@@ -1,21 +1,26 @@
 package reprise.profile;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import reprise.storage.ByteReader;
-import reprise.storage.ByteWriter;
-import reprise.storage.DamagedFileException;
+import reprise.files.ByteReader;
+import reprise.files.ByteWriter;
+import reprise.files.DamagedFileException;
+import reprise.model.Operation;
+import reprise.model.RankLog;
+import reprise.model.RunModel;
 
 /** Adds up a profile: the ranks of a run, and then the runs of a cell. */
 public final class ProfileTotals {
-  static final int CALLS = 0;
-  static final int BYTES = 1;
-  static final int NANOSECONDS = 2;
+  private static final int CALLS = 0;
+  private static final int BYTES = 1;
+  private static final int NANOSECONDS = 2;
   private static final int QUANTITIES = 3;
   private static final int MOST_ROWS = 64;
 
@@ -44,9 +49,10 @@ public final class ProfileTotals {
 
   private final long[] messages;
   private final long[] bytes;
+  private final TimeTotals time = new TimeTotals(0);
   private int runs = 1;
 
-  public ProfileTotals(int worldSize) {
+  private ProfileTotals(int worldSize) {
     this.worldSize = worldSize;
     ranksPerRow = (worldSize - 1) / MOST_ROWS + 1;
     rows = (worldSize - 1) / ranksPerRow + 1;
@@ -54,20 +60,61 @@ public final class ProfileTotals {
     bytes = new long[rows * rows];
   }
 
-  public void addMessage(int from, int to, long size) {
+  /** The calls at the {@code leftOut} sites are a profiler's own. */
+  public static ProfileTotals of(RunModel run, BitSet leftOut, TimeTotals time) {
+    var totals = new ProfileTotals(run.ranks().size());
+    totals.time.add(time);
+    for (int rank = 0; rank < run.ranks().size(); rank++) {
+      totals.addRank(rank, run, leftOut);
+    }
+    return totals;
+  }
+
+  /** Received bytes count under the call that completes the receive. */
+  private void addRank(int rank, RunModel run, BitSet leftOut) {
+    RankLog log = run.ranks().get(rank);
+    long[][] atSite = new long[run.sites().size()][QUANTITIES];
+    for (int row = 0; row < log.firstPending(); row++) {
+      Operation operation = log.operation(row);
+      long[] use = atSite[log.site(row)];
+      if (operation.isSend()
+          || operation == Operation.RECEIVED
+          || operation == Operation.COLLECTIVE) {
+        use[BYTES] += log.amount(row);
+      }
+      if (operation.isSend() && !leftOut.get(log.site(row))) {
+        addMessage(rank, log.worldPeer(row), log.amount(row));
+      }
+      if (log.startsCall(row)) {
+        use[CALLS]++;
+        use[NANOSECONDS] += log.end(row) - log.start(row);
+      }
+    }
+    for (RankLog.FoldedCalls folded : log.folded) {
+      atSite[folded.site()][CALLS] += folded.calls();
+      atSite[folded.site()][NANOSECONDS] += folded.nanoseconds();
+    }
+
+    Map<String, long[]> byFunction = new HashMap<>();
+    for (int site = 0; site < atSite.length; site++) {
+      long[] use = atSite[site];
+      if (use[CALLS] > 0 && !leftOut.get(site)) {
+        long[] sum =
+            byFunction.computeIfAbsent(
+                run.sites().get(site).function(), unused -> new long[QUANTITIES]);
+        Arrays.setAll(sum, i -> sum[i] + use[i]);
+      }
+    }
+    byFunction.forEach(
+        (function, use) ->
+            functions.computeIfAbsent(function, unused -> new Use()).add(1, use, use, use));
+  }
+
+  private void addMessage(int from, int to, long size) {
     sizes[Long.SIZE - Long.numberOfLeadingZeros(size)]++;
     int pair = from / ranksPerRow * rows + to / ranksPerRow;
     messages[pair]++;
     bytes[pair] += size;
-  }
-
-  public void addRank(RankUse rank) {
-    rank.byFunction()
-        .forEach(
-            (function, totals) -> {
-              long[] use = totals.quantities();
-              functions.computeIfAbsent(function, unused -> new Use()).add(1, use, use, use);
-            });
   }
 
   /** Runs of another size, which only {@code analyze} can be given, are left out. */
@@ -76,6 +123,7 @@ public final class ProfileTotals {
       return;
     }
     runs += run.runs;
+    time.add(run.time);
     run.functions.forEach(
         (function, use) ->
             functions
@@ -107,7 +155,10 @@ public final class ProfileTotals {
                         (1L << bits) >>> 1, (1L << bits) - 1, perRun(sizes[bits])))
             .toList();
     return new Profile(
-        uses, classes, new Profile.Traffic(ranksPerRow, table(messages), table(bytes)));
+        uses,
+        classes,
+        new Profile.Traffic(ranksPerRow, table(messages), table(bytes)),
+        time.meanOver((long) runs * worldSize));
   }
 
   private Spread spread(Use use, int quantity, double unit) {
@@ -143,6 +194,7 @@ public final class ProfileTotals {
               .forEach(out::unsigned);
         });
     Stream.of(sizes, messages, bytes).flatMapToLong(Arrays::stream).forEach(out::unsigned);
+    time.writeTo(out);
   }
 
   public static ProfileTotals read(ByteReader in) throws DamagedFileException {
@@ -154,6 +206,7 @@ public final class ProfileTotals {
       fill(in, use.least, use.sum, use.most);
     }
     fill(in, totals.sizes, totals.messages, totals.bytes);
+    totals.time.add(TimeTotals.read(in));
     return totals;
   }
 

@@ -12,16 +12,15 @@ import java.util.stream.Stream;
 import reprise.figure.Drawing;
 import reprise.figure.Palette;
 import reprise.flag.Flagged;
+import reprise.model.FunctionNames;
+import reprise.model.SourceFrame;
 import reprise.results.CellResult;
-import reprise.trace.SourceFrame;
 
 /** Draws the calls that were made in flagged slices. */
 final class CallPlots {
-  private static final int LEFT = 24;
+  private static final int LEFT = Heading.MARGIN;
   private static final int MOST_BARS = 10;
-  private static final int BAR_ROW = 46;
-  private static final int BAR_WIDTH = 640;
-  private static final int MOST_IN_LAYER = 6;
+  private static final int LEAST_BOX = 120;
   private static final int LAYER = 76;
   private static final int BOX_HEIGHT = 24;
 
@@ -29,81 +28,54 @@ final class CallPlots {
 
   private CallPlots() {}
 
-  static Drawing paths(CellResult cell, Flagged flagged) {
-    List<Flagged.PathCount> paths = flagged.callPaths().stream().limit(MOST_BARS).toList();
-    String title = cell.id() + ": call paths in flagged slices (" + flagged.policy() + ")";
-    int bottom = 60 + BAR_ROW * paths.size();
-    var drawing = new Drawing(Chart.WIDTH, bottom + 50, title);
-    drawing.heading(LEFT, title);
-    Chart.legend(
-        drawing,
-        LEFT,
-        0,
+  static Drawing paths(int width, CellResult cell, Flagged flagged) {
+    return BarPlot.draw(
+        width,
+        cell.id() + ": call paths in flagged slices (" + flagged.policy() + ")",
         List.of(
-            new Chart.Key(
-                "flagged slices",
-                (x, y) -> drawing.rectangle(x - 8, y - 5, 16, 10, Palette.VERMILION, Palette.NONE)),
-            new Chart.Key(
-                "all slices",
-                (x, y) ->
-                    drawing.rectangle(x - 8, y - 5, 16, 10, Palette.PALE_BLUE, Palette.BLUE))));
-    double most =
-        paths.stream()
-            .mapToDouble(path -> Math.max(path.flaggedShare(), path.share()))
-            .max()
-            .orElseThrow();
-    for (int i = 0; i < paths.size(); i++) {
-      Flagged.PathCount path = paths.get(i);
-      double y = 72 + BAR_ROW * i;
-      drawing.text(
-          LEFT + 4,
-          y,
-          Drawing.START,
-          Drawing.fit(
-              Stream.concat(
-                      Stream.of(path.mpiFunction()),
-                      path.callPath().stream().map(SourceFrame::toString))
-                  .collect(joining(" < ")),
-              Chart.WIDTH - 2 * LEFT));
-      drawing.rectangle(
-          LEFT, y + 5, BAR_WIDTH * path.flaggedShare() / most, 10, Palette.VERMILION, Palette.NONE);
-      drawing.rectangle(
-          LEFT, y + 16, BAR_WIDTH * path.share() / most, 10, Palette.PALE_BLUE, Palette.BLUE);
-    }
-    drawing.line(LEFT, 58, LEFT, bottom, Palette.INK, 1);
-    drawing.line(LEFT, bottom, LEFT + BAR_WIDTH, bottom, Palette.INK, 1);
-    double step = Chart.roundStep(most / 8);
-    for (int tick = 0; tick * step <= most; tick++) {
-      double x = LEFT + BAR_WIDTH * tick * step / most;
-      drawing.line(x, bottom, x, bottom + 4, Palette.INK, 1);
-      drawing.text(x, bottom + 19, Drawing.MIDDLE, Numbers.significant(100 * tick * step, 6) + "%");
-    }
-    drawing.text(LEFT + BAR_WIDTH / 2.0, bottom + 40, Drawing.MIDDLE, "Share of the events");
-    return drawing;
+            Heading.Key.ofArea("flagged slices", Palette.VERMILION, Palette.NONE),
+            Heading.Key.ofArea("all slices", Palette.PALE_BLUE, Palette.NONE)),
+        flagged.callPaths().stream().limit(MOST_BARS).map(CallPlots::rowOf).toList(),
+        "Share of the events",
+        "%");
+  }
+
+  private static BarPlot.Row rowOf(Flagged.PathCount path) {
+    return new BarPlot.Row(
+        Stream.concat(
+                Stream.of(path.mpiFunction()), path.callPath().stream().map(SourceFrame::toString))
+            .collect(joining(" < ")),
+        List.of(
+            List.of(new BarPlot.Piece(100 * path.flaggedShare(), Palette.VERMILION)),
+            List.of(new BarPlot.Piece(100 * path.share(), Palette.PALE_BLUE))));
   }
 
   /** Callers stand above what they call. A thicker arrow carries more events. */
-  static Drawing graph(CellResult cell, Flagged flagged) {
-    List<List<String>> layers = layers(flagged.callGraph());
+  static Drawing graph(int width, CellResult cell, Flagged flagged) {
+    List<List<String>> layers = layers(flagged.callGraph(), width / LEAST_BOX);
     String title = cell.id() + ": call graph of flagged slices (" + flagged.policy() + ")";
-    var drawing = new Drawing(Chart.WIDTH, 44 + LAYER * layers.size(), title);
-    drawing.heading(LEFT, title);
-    drawing.text(
-        LEFT,
-        44,
-        Drawing.START,
-        "Arrows lead from caller to callee; a thicker one carries more events.");
+    var drawing = new Drawing(width, title);
+    int top =
+        Heading.draw(
+            drawing,
+            title,
+            List.of(
+                new Heading.Key(
+                    "calls; a thicker arrow carries more events",
+                    (on, x, y) -> on.arrow(x - 8, y, x + 10, y, 0, Palette.BLUE, 1.5))));
+    drawing.endingAt(top + LAYER * (layers.size() - 1) + BOX_HEIGHT + Heading.MARGIN);
+
     Map<String, Box> boxes = new LinkedHashMap<>();
     for (int depth = 0; depth < layers.size(); depth++) {
       List<String> layer = layers.get(depth);
-      double slot = (Chart.WIDTH - 2.0 * LEFT) / layer.size();
+      double slot = (width - 2.0 * LEFT) / layer.size();
       for (int i = 0; i < layer.size(); i++) {
         boxes.put(
             layer.get(i),
             new Box(
                 LEFT + slot * (i + 0.5),
-                62 + LAYER * depth,
-                Math.min(slot - 6, Drawing.widthOf(layer.get(i)) + 14)));
+                top + LAYER * depth,
+                Math.min(slot - 6, Drawing.widthOf(FunctionNames.shorten(layer.get(i))) + 14)));
       }
     }
     double most = (double) flagged.callGraph().get(0).events();
@@ -131,13 +103,16 @@ final class CallPlots {
               function.startsWith("MPI_") ? Palette.PALE_BLUE : Palette.PAPER,
               Palette.INK);
           drawing.text(
-              box.x(), box.y() + 17, Drawing.MIDDLE, Drawing.fit(function, box.width() - 6));
+              box.x(),
+              box.y() + 17,
+              Drawing.MIDDLE,
+              Drawing.fit(FunctionNames.shorten(function), box.width() - 6));
         });
     return drawing;
   }
 
   /** Peels off the functions whose callers are all placed; in a cycle, the busiest goes first. */
-  private static List<List<String>> layers(List<Flagged.Edge> edges) {
+  private static List<List<String>> layers(List<Flagged.Edge> edges, int mostInLayer) {
     Set<String> left = new LinkedHashSet<>();
     edges.forEach(edge -> left.addAll(List.of(edge.caller(), edge.callee())));
     List<List<String>> layers = new ArrayList<>();
@@ -152,7 +127,7 @@ final class CallPlots {
                                   edge.callee().equals(function)
                                       && !edge.caller().equals(function)
                                       && left.contains(edge.caller())))
-              .limit(MOST_IN_LAYER)
+              .limit(mostInLayer)
               .toList();
       layers.add(ready.isEmpty() ? List.of(left.iterator().next()) : ready);
       layers.get(layers.size() - 1).forEach(left::remove);

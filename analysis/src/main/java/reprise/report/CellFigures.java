@@ -6,67 +6,80 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import reprise.comparison.KernelResult;
 import reprise.comparison.Views;
+import reprise.figure.Drawing;
 import reprise.flag.Flagged;
 import reprise.results.CellResult;
-import reprise.source.Excerpt;
+import reprise.timeline.Excerpt;
 
 /**
- * All figures of one cell, by the part of the page that shows them.
+ * All figures of one cell, by the part of the page that shows them. None is empty.
  *
  * @param kernels for each, its figure in every style
  */
 record CellFigures(
     List<List<Figure>> kernels,
     List<Figure> excerpt,
+    List<Figure> time,
     List<Figure> heatMap,
     List<Figure> calls,
     List<Figure> traffic) {
+
   private static final int MOST_FLAG_SETS = 3;
 
-  static CellFigures of(CellResult cell, Views views) {
-    Excerpt excerpt = views.excerpt();
-    Views.HeatMap heatMap = views.heatMap();
+  static CellFigures of(CellResult cell, Views views, Optional<Excerpt> excerpt, boolean isTrial) {
+    String id = cell.id();
     return new CellFigures(
         cell.kernels().stream()
+            .filter(kernel -> kernel.hasDistance() || !cell.publishedMedians().isEmpty())
             .map(
                 kernel ->
-                    ofKernel(cell, kernel, views.points().getOrDefault(kernel.id(), List.of())))
+                    ofKernel(
+                        new DistancePlot.Subject(
+                            cell,
+                            kernel,
+                            views.points().getOrDefault(kernel.id(), List.of()),
+                            isTrial)))
             .toList(),
-        excerpt == null
-            ? List.of()
-            : List.of(
-                new Figure(cell.id() + ".first-difference", "", ExcerptPlot.draw(cell, excerpt))),
-        heatMap == null
-            ? List.of()
-            : List.of(new Figure(cell.id() + ".runs", "", MatrixPlot.ofRuns(cell, heatMap))),
+        figureOf(
+            excerpt,
+            id + ".first-difference",
+            (width, events) -> ExcerptPlot.draw(width, cell, events)),
+        figureOf(
+            cell.timeUse(), id + ".time", (width, time) -> TimePlots.byCall(width, cell, time)),
+        figureOf(
+            Optional.ofNullable(views.heatMap()),
+            id + ".runs",
+            (width, map) -> MatrixPlot.ofRuns(width, cell, map)),
         ofCalls(cell),
-        Optional.ofNullable(cell.profile())
-            .flatMap(profile -> MatrixPlot.ofTraffic(cell, profile.matrix()))
-            .map(drawing -> new Figure(cell.id() + ".messages", "", drawing))
-            .stream()
-            .toList());
+        figureOf(
+            Optional.ofNullable(cell.profile())
+                .filter(profile -> !profile.messageSizes().isEmpty()),
+            id + ".messages",
+            (width, profile) -> MatrixPlot.ofTraffic(width, cell, profile.matrix())));
   }
 
-  /** Distances that are all 0 look the same in every style. */
-  private static List<Figure> ofKernel(
-      CellResult cell, KernelResult kernel, List<List<Double>> points) {
+  private static <T> List<Figure> figureOf(
+      Optional<T> subject, String name, BiFunction<Integer, T, Drawing> plot) {
+    return subject.map(found -> Figure.of(name, "", width -> plot.apply(width, found))).stream()
+        .toList();
+  }
+
+  private static List<Figure> ofKernel(DistancePlot.Subject subject) {
     return Arrays.stream(DistancePlot.Style.values())
-        .limit(
-            kernel.slices().isEmpty()
-                ? 0
-                : !kernel.hasDistance() ? 1 : DistancePlot.hasTimes(kernel) ? 4 : 3)
+        .filter(
+            style -> style != DistancePlot.Style.TIME || DistancePlot.hasTimes(subject.kernel()))
         .map(
             style ->
-                new Figure(
-                    cell.id()
+                Figure.of(
+                    subject.cell().id()
                         + "."
-                        + kernel.id()
+                        + subject.kernel().id()
                         + (style == DistancePlot.Style.VIOLIN ? "" : "." + Findings.word(style)),
                     style == DistancePlot.Style.TIME ? "by wall time" : Findings.word(style),
-                    DistancePlot.draw(cell, kernel, style, points)))
+                    width -> DistancePlot.draw(width, subject, style)))
         .toList();
   }
 
@@ -79,16 +92,16 @@ record CellFigures(
           && seen.add(flagged.slices())) {
         String number = seen.size() == 1 ? "" : "-" + seen.size();
         figures.add(
-            new Figure(
+            Figure.of(
                 cell.id() + ".call-paths" + number,
                 "call paths" + number,
-                CallPlots.paths(cell, flagged)));
+                width -> CallPlots.paths(width, cell, flagged)));
         if (!flagged.callGraph().isEmpty()) {
           figures.add(
-              new Figure(
+              Figure.of(
                   cell.id() + ".call-graph" + number,
                   "call graph" + number,
-                  CallPlots.graph(cell, flagged)));
+                  width -> CallPlots.graph(width, cell, flagged)));
         }
       }
     }
@@ -96,7 +109,8 @@ record CellFigures(
   }
 
   List<Figure> all() {
-    return Stream.concat(kernels.stream(), Stream.of(excerpt, heatMap, calls, traffic))
+    return Stream.of(List.of(excerpt), kernels, List.of(time, heatMap, calls, traffic))
+        .flatMap(List::stream)
         .flatMap(List::stream)
         .toList();
   }

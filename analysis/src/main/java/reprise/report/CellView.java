@@ -1,18 +1,24 @@
 package reprise.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import reprise.comparison.KernelResult;
 import reprise.graph.Execution;
-import reprise.profile.Profile;
-import reprise.profile.Spread;
 import reprise.results.CellResult;
 import reprise.results.Failure;
-import reprise.results.Measurements;
+import reprise.results.Standing;
 import reprise.source.Source;
+import reprise.study.Measure;
+import reprise.text.Numbers;
 
 /** What the page's template is told of one cell. */
 final class CellView {
@@ -22,158 +28,201 @@ final class CellView {
   private CellView() {}
 
   /** What every cell has: its row in the overview. */
-  static Map<String, Object> row(CellResult cell, boolean hasSection) {
-    return Map.of(
-        "id",
+  static Page.Row row(CellResult cell, List<String> axes, boolean hasSection) {
+    return new Page.Row(
         cell.id(),
-        "verdict",
         Findings.word(cell.verdict()),
-        "grounds",
+        alarm(cell),
         Findings.grounds(cell),
-        "hasSection",
         hasSection,
-        "source",
-        cell.sources().isEmpty() ? "" : SourceWords.call(cell.sources().get(0).call()));
+        worstSource(cell),
+        axes.stream()
+            .map(axis -> new Report.Fact(axis, cell.parameters().getOrDefault(axis, "")))
+            .toList(),
+        Measure.SECONDS.in(cell).map(time -> Numbers.significant(time.mean(), 3)).orElse(""));
+  }
+
+  private static String worstSource(CellResult cell) {
+    return cell.sources().isEmpty() ? "" : cell.sources().get(0).call().describe();
+  }
+
+  private static List<String> alarm(CellResult cell) {
+    return switch (Standing.of(cell)) {
+      case FAILS -> List.of("fails");
+      case BREAKS_EXPECTATION -> List.of("does not hold");
+      case RESULTS_DIFFER -> List.of("results differ");
+      default -> List.of();
+    };
   }
 
   /** A brief section has the words and the first figure. */
-  static Map<String, Object> section(CellResult cell, CellFigures figures, boolean isFull) {
-    Map<String, Object> view = new HashMap<>(row(cell, true));
-    view.put(
-        "parameters",
+  static Page.Section section(
+      CellResult cell, CellFigures figures, Optional<String> timeline, boolean isFull) {
+    Stream<Page.Part> parts =
+        isFull
+            ? parts(cell, figures, timeline)
+            : new PartBuilder("").figures(figures.all().stream().limit(1).toList()).build();
+    return new Page.Section(
+        cell.id(),
+        Findings.word(cell.verdict()),
+        alarm(cell),
+        Findings.grounds(cell),
+        worstSource(cell),
         cell.parameters().entrySet().stream()
-            .map(axis -> Map.of("name", axis.getKey(), "value", axis.getValue()))
-            .toList());
-    view.put("details", Findings.details(cell));
-    view.put("notes", notes(cell));
-    view.put("isBrief", !isFull);
-    view.put(
-        "sources",
+            .map(axis -> new Report.Fact(axis.getKey(), axis.getValue()))
+            .toList(),
+        unlessEmpty(cell.ran().command()),
+        unlessEmpty(String.join(", ", cell.ran().inputs())),
+        Findings.checks(cell),
+        Findings.details(cell),
+        Answer.certaintyOf(cell).stream().toList(),
+        differingLines(cell),
+        notes(cell),
+        !isFull,
         cell.sources().stream()
             .limit(isFull ? MOST_SOURCES : 2)
-            .map(source -> source(source, isFull))
-            .toList());
-    view.put(
-        "failures",
-        cell.failures().stream()
-            .limit(isFull ? Integer.MAX_VALUE : 1)
-            .map(failure -> failure(failure, isFull))
-            .toList());
-    view.put(
-        "parts",
-        (isFull
-                ? parts(cell, figures)
-                : figures.kernels().stream()
-                    .flatMap(List::stream)
-                    .limit(1)
-                    .flatMap(figure -> part("", List.of(), List.of(List.of(figure)), List.of())))
-            .toList());
-    return view;
+            .map(source -> source(source, isFull, ""))
+            .toList(),
+        failures(cell, isFull),
+        parts.toList());
   }
 
-  private static Stream<Map<String, Object>> parts(CellResult cell, CellFigures figures) {
-    Profile profile = cell.profile();
-    return Stream.of(
-            part("Where two runs part", List.of(), List.of(figures.excerpt()), List.of()),
-            part(
-                "How far apart the runs are",
-                Findings.flags(cell, false),
-                figures.kernels(),
-                cell.kernels().stream().map(Table::ofDistances).toList()),
-            part(
-                "Were there enough runs?",
-                Confidence.of(cell),
-                List.of(figures.heatMap()),
-                List.of()),
-            part("Calls in flagged slices", List.of(), List.of(figures.calls()), List.of()),
-            part(
-                "Use of MPI",
-                List.of(),
-                List.of(figures.traffic()),
-                profile == null
-                    ? List.of()
-                    : List.of(Table.ofFunctions(profile), Table.ofSizes(profile))),
-            part(
-                "Metrics",
-                Findings.metrics(cell).stream().limit(MOST_METRICS).toList(),
-                List.of(),
-                List.of()))
-        .flatMap(part -> part);
+  static List<String> differingLines(CellResult cell) {
+    return unlessEmpty(String.join("\n", Findings.differingLines(cell)));
   }
 
-  /** Nothing if it would be empty. The figures of a group take turns in one place. */
-  static Stream<Map<String, Object>> part(
-      String title, List<String> lines, List<List<Figure>> groups, List<Table> tables) {
-    List<Map<String, Object>> shown =
-        groups.stream()
-            .filter(group -> !group.isEmpty())
-            .map(
-                group ->
-                    Map.<String, Object>of(
-                        "group",
-                        group.get(0).name(),
-                        "hasTabs",
-                        group.size() > 1,
-                        "figures",
-                        group.stream().map(Figure::view).toList()))
-            .toList();
-    List<Map<String, Object>> filled =
-        tables.stream().flatMap(table -> table.view().stream()).toList();
-    return lines.isEmpty() && shown.isEmpty() && filled.isEmpty()
-        ? Stream.empty()
-        : Stream.of(
-            Map.of(
-                "heading",
-                Stream.of(title).filter(text -> !text.isEmpty()).toList(),
-                "lines",
-                lines,
-                "groups",
-                shown,
-                "tables",
-                filled));
+  private static List<String> unlessEmpty(String text) {
+    return text.isEmpty() ? List.of() : List.of(text);
   }
 
-  static Map<String, Object> source(Source source, boolean isFull) {
+  /** A pattern is run for its distances, so those come first. */
+  private static Stream<Page.Part> parts(
+      CellResult cell, CellFigures figures, Optional<String> timeline) {
+    var time =
+        new PartBuilder("Where the time goes").lines(Findings.time(cell)).figures(figures.time());
+    cell.timeUse().ifPresent(use -> time.table(Table.ofCalls(use)));
+    var messages = new PartBuilder("Use of MPI").figures(figures.traffic());
+    Optional.ofNullable(cell.profile())
+        .ifPresent(
+            profile -> messages.table(Table.ofFunctions(profile)).table(Table.ofSizes(profile)));
+    List<PartBuilder> parts =
+        new ArrayList<>(
+            List.of(
+                new PartBuilder("The runs, event by event")
+                    .figures(figures.excerpt())
+                    .timeline(timeline),
+                time,
+                new PartBuilder("Metrics")
+                    .lines(Findings.metrics(cell).stream().limit(MOST_METRICS).toList()),
+                messages));
+    if (Standing.of(cell) == Standing.SAME) {
+      Collections.swap(parts, 0, 1);
+    }
+    parts.addAll(DistanceWords.areWanted(cell) ? 0 : parts.size(), distances(cell, figures));
+    return parts.stream().flatMap(PartBuilder::build);
+  }
+
+  private static List<PartBuilder> distances(CellResult cell, CellFigures figures) {
+    List<String> sentences = new ArrayList<>(DistanceWords.of(cell));
+    sentences.addAll(DistanceWords.flags(cell, false));
+    if (sentences.isEmpty()) {
+      return List.of();
+    }
+    var apart =
+        new PartBuilder("How far apart the runs are")
+            .lines(
+                List.of(
+                    DistanceWords.TERMS + " Flagged slices are those that a rule has picked out."))
+            .lines(sentences)
+            .lines(cell.distanceNotes());
+    figures.kernels().forEach(apart::styles);
+    cell.kernels().stream()
+        .filter(KernelResult::hasDistance)
+        .map(Table::ofDistances)
+        .forEach(apart::table);
+    return List.of(
+        apart,
+        new PartBuilder("Were there enough runs?")
+            .lines(Confidence.ofDistances(cell))
+            .figures(figures.heatMap()),
+        new PartBuilder("Calls in flagged slices").figures(figures.calls()));
+  }
+
+  static Page.SourceView source(Source source, boolean isFull, String where) {
     Source.Code code = isFull ? source.code() : null;
-    return Map.of(
-        "cause",
-        Findings.word(source.cause()),
-        "headline",
-        SourceWords.headline(source),
-        "facts",
-        isFull ? SourceWords.details(source) : SourceWords.details(source).subList(0, 1),
-        "hasCode",
-        code != null,
-        "code",
+    List<String> facts = SourceWords.details(source);
+    List<Page.CodeLine> lines =
         code == null
             ? List.of()
             : IntStream.range(0, code.lines().size())
                 .mapToObj(
                     i ->
-                        Map.of(
-                            "number",
+                        new Page.CodeLine(
                             code.firstLine() + i,
-                            "text",
                             code.lines().get(i),
-                            "isSource",
                             code.firstLine() + i == source.line()))
-                .toList());
+                .toList();
+    String file = code == null ? "" : source.callPath().get(0).file();
+    return new Page.SourceView(
+        SourceWords.label(source),
+        SourceWords.headline(source),
+        isFull ? facts : facts.subList(0, 1),
+        code != null,
+        lines,
+        file.startsWith("/")
+            ? List.of(new Page.Link(file, "file://" + addressOf(file)))
+            : List.of(),
+        where,
+        String.join(" ", facts.subList(0, 1 + source.findings().size())));
   }
 
-  private static Map<String, Object> failure(Failure failure, boolean isFull) {
-    return Map.of(
-        "run",
+  /** Runs that failed in the same way are shown once. */
+  private static List<Page.FailureView> failures(CellResult cell, boolean isFull) {
+    return Stream.concat(cell.failures().stream(), cell.forcedFailures().stream())
+        .collect(
+            Collectors.groupingBy(
+                failure ->
+                    List.of(
+                        cell.failures().contains(failure),
+                        failure.cause(),
+                        failure.errorLine(),
+                        failure.backtrace(),
+                        failure.positions()),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values()
+        .stream()
+        .limit(isFull ? Integer.MAX_VALUE : 1)
+        .map(alike -> failure(cell, alike, isFull))
+        .toList();
+  }
+
+  static Page.FailureView failure(CellResult cell, List<Failure> alike, boolean isFull) {
+    Failure failure = alike.get(0);
+    List<Integer> others =
+        alike.stream()
+            .map(Failure::run)
+            .filter(run -> run != failure.run())
+            .distinct()
+            .sorted()
+            .toList();
+    return new Page.FailureView(
         failure.run(),
-        "cause",
+        Answer.nameOf(failure, cell)
+            + (others.isEmpty() ? "" : ", like " + Numbers.stretches(others) + ","),
         failure.cause(),
-        "positions",
-        failure.positions().stream().limit(isFull ? 20 : 3).toList(),
-        "log",
-        failure.log(),
-        "hasTail",
+        unlessEmpty(failure.errorLine()),
+        Stream.concat(failure.backtrace().stream(), failure.positions().stream())
+            .limit(isFull ? 30 : 4)
+            .toList(),
+        failure.errorLog(),
+        addressOf(failure.errorLog()),
         isFull && !failure.logTail().isEmpty(),
-        "tail",
         isFull ? failure.logTail() : "");
+  }
+
+  private static String addressOf(String path) {
+    return URLEncoder.encode(path, UTF_8).replace("+", "%20").replace("%2F", "/");
   }
 
   private static List<String> notes(CellResult cell) {
@@ -188,24 +237,6 @@ final class CellView {
               + Numbers.counted(totals.sends(), "send")
               + (allMatched ? ", each matched to its receive." : "."));
     }
-    Measurements.WallTime time = cell.wallSeconds();
-    if (time != null) {
-      String phases =
-          time.launch() == null || time.mpi() == null || time.shutdown() == null
-              ? ""
-              : ": "
-                  + seconds(time.launch())
-                  + " to launch, "
-                  + seconds(time.mpi())
-                  + " from MPI_Init to MPI_Finalize, and "
-                  + seconds(time.shutdown())
-                  + " to shut down";
-      notes.add("A run took " + seconds(time.total()) + " on average" + phases + ".");
-    }
     return notes;
-  }
-
-  private static String seconds(Spread values) {
-    return Numbers.significant(values.mean(), 2) + " s";
   }
 }

@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import reprise.results.Claim;
 import reprise.results.Results;
+import reprise.text.Numbers;
 
 /** A claim and its fate, with both numbers. */
 public final class ClaimWords {
@@ -38,15 +40,26 @@ public final class ClaimWords {
             : "measured " + Numbers.significant(measured, 4) + ".");
   }
 
+  static Optional<String> tally(Results results) {
+    List<Claim.Outcome> claims =
+        results.cells().stream().flatMap(cell -> cell.claims().stream()).toList();
+    long holding = claims.stream().filter(Claim.Outcome::holds).count();
+    return claims.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            (holding < claims.size()
+                    ? "Not every published claim holds"
+                    : "The published claims hold")
+                + ": "
+                + holding
+                + " of "
+                + claims.size()
+                + (results.trial().isEmpty() ? "." : ", in a trial."));
+  }
+
   /** What a campaign repeats, and whether in full; nothing for other campaigns. */
   public static List<String> about(Results results) {
     List<String> lines = new ArrayList<>();
-    List<Claim.Outcome> claims =
-        results.cells().stream().flatMap(cell -> cell.claims().stream()).toList();
-    long broken = claims.stream().filter(claim -> !claim.holds()).count();
-    if (!claims.isEmpty()) {
-      lines.add("Claims that hold: " + (claims.size() - broken) + " of " + claims.size() + ".");
-    }
     if (!results.trial().isEmpty()) {
       lines.add(
           "This is a trial with "

@@ -6,7 +6,7 @@ import java.util.List;
 import reprise.comparison.Estimate;
 import reprise.comparison.KernelResult;
 import reprise.results.CellResult;
-import reprise.results.Verdict;
+import reprise.text.Numbers;
 
 /** What the number of runs can and cannot show, in words. */
 final class Confidence {
@@ -14,18 +14,16 @@ final class Confidence {
 
   private Confidence() {}
 
-  static List<String> of(CellResult cell) {
-    if (cell.verdict() == Verdict.DETERMINISTIC) {
-      // The first run only says which execution the others are to repeat.
-      double chance = 1 - Math.pow(0.05, 1.0 / (cell.runs() - 1));
-      return List.of(
-          cell.runs()
-              + " equal runs show, with 95% confidence, that fewer than "
-              + Numbers.significant(100 * chance, 2)
-              + "% of runs differ on this machine with this input. They cannot show that none does:"
-              + " a rarer race, or one that needs another load or network, stays hidden. More runs,"
-              + " and 'noise', look further.");
-    }
+  static String ofEqualRuns(CellResult cell) {
+    // The first run only says which execution the others are to repeat.
+    double chance = 1 - Math.pow(0.05, 1.0 / (cell.runs() - 1));
+    return cell.runs()
+        + " equal runs show, with 95% confidence, that fewer than "
+        + Numbers.significant(100 * chance, 2)
+        + "% of runs differ on this machine with this input. No call had another legal outcome.";
+  }
+
+  static List<String> ofDistances(CellResult cell) {
     if (cell.kernels().isEmpty() || !cell.kernels().get(0).hasDistance()) {
       return List.of();
     }

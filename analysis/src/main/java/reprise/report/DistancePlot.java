@@ -16,10 +16,13 @@ import reprise.figure.Drawing;
 import reprise.figure.Palette;
 import reprise.flag.Flagged;
 import reprise.results.CellResult;
+import reprise.text.Numbers;
 
 /** Draws the distribution of one kernel's distances in each slice. */
 final class DistancePlot {
   private static final int MOST_LABELS = 14;
+  private static final int MOST_SEPARATE = 40;
+  private static final double GROUP_WIDTH = 16;
   private static final double WIDEST_HALF = 34;
   private static final double SMOOTHING_BINS = 1.3;
 
@@ -31,6 +34,27 @@ final class DistancePlot {
     TIME
   }
 
+  /**
+   * One kernel of a cell.
+   *
+   * @param points each slice's, for a scatter plot
+   * @param isTrial whether the campaign departs from the settings of the published medians
+   */
+  record Subject(CellResult cell, KernelResult kernel, List<List<Double>> points, boolean isTrial) {
+    List<Double> published() {
+      return kernel.equals(cell.kernels().get(0)) && kernel.hasLevels()
+          ? cell.publishedMedians()
+          : List.of();
+    }
+
+    /** The kernel's first flags. */
+    Optional<Flagged> flagged() {
+      return cell.flagged().stream()
+          .filter(set -> set.kernel().equals(kernel.id()) && !set.slices().isEmpty())
+          .findFirst();
+    }
+  }
+
   private final KernelResult kernel;
   private final List<SliceSummary> slices;
   private final Style style;
@@ -39,24 +63,32 @@ final class DistancePlot {
   private final double slot;
   private final double lastSecond;
 
-  private DistancePlot(CellResult cell, KernelResult kernel, Style style, List<Double> published) {
-    this.kernel = kernel;
+  /** Too many slices are drawn in groups, since each would be a hairline. */
+  private final int groupSize;
+
+  private DistancePlot(int width, Subject subject, Style style) {
+    kernel = subject.kernel();
     this.style = style;
     slices = kernel.slices();
+    int room = (int) ((width - 80) / GROUP_WIDTH);
+    groupSize = slices.size() > MOST_SEPARATE ? (slices.size() - 1) / room + 1 : 1;
     chart =
         new Chart(
-            cell.id()
-                + (kernel.hasDistance() && slices.size() > 1
-                    ? ": " + Findings.correlations(kernel)
-                    : ""),
-            1,
+            width,
+            subject.cell().id()
+                + ": "
+                + (kernel.hasLevels() && slices.size() > 1
+                    ? DistanceWords.correlations(kernel)
+                    : "how far apart the runs are in each slice"),
+            keys(subject),
+            0,
             DoubleStream.concat(
                     slices.stream().mapToDouble(SliceSummary::max),
-                    published.stream().mapToDouble(Double::doubleValue))
+                    subject.published().stream().mapToDouble(Double::doubleValue))
                 .max()
                 .orElse(0));
     drawing = chart.drawing;
-    slot = (Chart.RIGHT - Chart.LEFT) / (double) slices.size();
+    slot = (chart.right - chart.left) / (double) slices.size();
     lastSecond =
         slices.stream()
             .mapToDouble(slice -> requireNonNullElse(slice.seconds(), 0.0))
@@ -69,39 +101,48 @@ final class DistancePlot {
         && kernel.slices().stream().anyMatch(slice -> requireNonNull(slice.seconds()) > 0);
   }
 
-  /** Takes each slice's points for a scatter plot. The kernel's first flags are marked. */
-  static Drawing draw(
-      CellResult cell, KernelResult kernel, Style style, List<List<Double>> points) {
-    List<Double> published =
-        kernel.equals(cell.kernels().get(0)) && kernel.hasLevels()
-            ? cell.publishedMedians()
-            : List.of();
-    var plot = new DistancePlot(cell, kernel, style, published);
-    Optional<Flagged> flagged =
-        cell.flagged().stream()
-            .filter(set -> set.kernel().equals(kernel.id()) && !set.slices().isEmpty())
-            .findFirst();
-    flagged.ifPresent(plot::markFlagged);
+  static Drawing draw(int width, Subject subject, Style style) {
+    var plot = new DistancePlot(width, subject, style);
+    if (plot.groupSize == 1) {
+      subject.flagged().ifPresent(plot::markFlagged);
+    }
     plot.drawAxes();
+    List<Double> published = subject.published();
     for (int i = 0; i < plot.slices.size(); i++) {
-      plot.drawSlice(i, i < points.size() ? points.get(i) : List.of());
+      if (style == Style.SCATTER || plot.groupSize == 1) {
+        plot.drawSlice(i, i < subject.points().size() ? subject.points().get(i) : List.of());
+      } else if (i % plot.groupSize == 0) {
+        plot.drawGroup(i, Math.min(plot.slices.size(), i + plot.groupSize));
+      }
       int level = plot.slices.get(i).index();
       if (level >= 0 && level < published.size()) {
-        plot.drawPublished(plot.x(i) + plot.half() * 0.75, plot.chart.y(published.get(level)));
+        drawPublished(
+            plot.drawing, plot.x(i) + plot.half() * 0.75, plot.chart.y(published.get(level)));
       }
     }
-    plot.drawLegend(flagged, !published.isEmpty());
     return plot.drawing;
+  }
+
+  private void drawGroup(int first, int end) {
+    List<SliceSummary> group = slices.subList(first, end);
+    double from = x(first) - half();
+    double across = Math.max(3, x(end - 1) + half() - from - 1);
+    double highest = chart.y(group.stream().mapToDouble(SliceSummary::max).max().orElseThrow());
+    double lowest = chart.y(group.stream().mapToDouble(SliceSummary::min).min().orElseThrow());
+    double middle =
+        chart.y(group.stream().mapToDouble(SliceSummary::median).average().orElseThrow());
+    drawing.rectangle(from, highest, across, lowest - highest, Palette.PALE_BLUE, Palette.NONE);
+    drawing.line(from, middle, from + across, middle, Palette.VERMILION, 2.5);
   }
 
   private double x(int position) {
     return style == Style.TIME
         ? xOfSecond(requireNonNull(slices.get(position).seconds()))
-        : Chart.LEFT + slot * (position + 0.5);
+        : chart.left + slot * (position + 0.5);
   }
 
   private double xOfSecond(double second) {
-    return Chart.LEFT + 10 + (Chart.RIGHT - Chart.LEFT - 20) * second / lastSecond;
+    return chart.left + 10 + (chart.right - chart.left - 20) * second / lastSecond;
   }
 
   private double half() {
@@ -127,7 +168,7 @@ final class DistancePlot {
   private void drawAxes() {
     chart.axes(
         style == Style.TIME
-            ? "Seconds from MPI_Init to the end of the slice"
+            ? "Seconds to the end of the slice"
             : kernel.hasLevels() ? "Level of non-determinism" : "Slice",
         "Distance (" + kernel.id() + ")");
     if (style == Style.TIME) {
@@ -139,7 +180,7 @@ final class DistancePlot {
     int every = (int) Chart.roundStep(Math.max(1, slices.size() / (double) MOST_LABELS));
     IntStream.range(0, slices.size())
         .filter(i -> (slices.get(0).index() + i) % every == 0)
-        .forEach(i -> chart.tick(x(i), Findings.label(slices.get(i))));
+        .forEach(i -> chart.tick(x(i), DistanceWords.label(slices.get(i))));
   }
 
   private void drawSlice(int position, List<Double> points) {
@@ -212,49 +253,47 @@ final class DistancePlot {
     return sum;
   }
 
-  private void drawPublished(double x, double y) {
+  private static void drawPublished(Drawing drawing, double x, double y) {
     drawing.marker(x, y, 5, 4, Palette.PAPER, Palette.INK);
   }
 
-  private void drawLegend(Optional<Flagged> flagged, boolean hasPublished) {
-    List<Chart.Key> keys = new ArrayList<>();
-    keys.add(
-        new Chart.Key(
-            "median", (x, y) -> drawing.line(x - 8, y, x + 8, y, Palette.VERMILION, 2.5)));
-    keys.add(
-        switch (style) {
-          case SCATTER ->
-              new Chart.Key(
-                  "a pair of runs",
-                  (x, y) -> drawing.marker(x, y, 1.9, 6, Palette.BLUE, Palette.NONE));
-          case BOX, TIME ->
-              new Chart.Key(
-                  "middle half",
-                  (x, y) ->
-                      drawing.rectangle(x - 5, y - 6, 10, 12, Palette.PALE_BLUE, Palette.BLUE));
-          case VIOLIN ->
-              new Chart.Key(
-                  "middle half",
-                  (x, y) ->
-                      drawing.rectangle(
-                          x - 2,
-                          y - 7,
-                          4,
-                          14,
-                          half() > 2 ? Palette.INK : Palette.BLUE,
-                          Palette.NONE));
-        });
-    if (hasPublished) {
-      keys.add(new Chart.Key("published median", this::drawPublished));
+  private List<Heading.Key> keys(Subject subject) {
+    List<Heading.Key> keys = new ArrayList<>();
+    if (groupSize > 1 && style != Style.SCATTER) {
+      keys.add(
+          Heading.Key.ofArea("range in " + groupSize + " slices", Palette.PALE_BLUE, Palette.NONE));
+      keys.add(Heading.Key.ofLine("mean of their medians", Palette.VERMILION, 2.5));
+    } else {
+      keys.add(Heading.Key.ofLine("median", Palette.VERMILION, 2.5));
+      keys.add(
+          switch (style) {
+            case SCATTER ->
+                new Heading.Key(
+                    "a pair of runs",
+                    (on, x, y) -> on.marker(x, y, 1.9, 6, Palette.BLUE, Palette.NONE));
+            case BOX, TIME -> Heading.Key.ofArea("middle half", Palette.PALE_BLUE, Palette.BLUE);
+            case VIOLIN ->
+                new Heading.Key(
+                    "middle half",
+                    (on, x, y) -> on.rectangle(x - 2, y - 7, 4, 14, Palette.INK, Palette.NONE));
+          });
     }
-    flagged.ifPresent(
-        set ->
-            keys.add(
-                new Chart.Key(
-                    "flagged (" + set.policy() + ")",
-                    (x, y) ->
-                        drawing.rectangle(
-                            x - 7, y - 7, 14, 14, Palette.PALE_YELLOW, Palette.GREY))));
-    Chart.legend(drawing, Chart.LEFT, 0, keys);
+    if (!subject.published().isEmpty()) {
+      keys.add(
+          new Heading.Key(
+              subject.isTrial()
+                  ? "published median, at other settings than this trial"
+                  : "published median",
+              DistancePlot::drawPublished));
+    }
+    subject
+        .flagged()
+        .filter(set -> groupSize == 1)
+        .ifPresent(
+            set ->
+                keys.add(
+                    Heading.Key.ofArea(
+                        "flagged (" + set.policy() + ")", Palette.PALE_YELLOW, Palette.GREY)));
+    return keys;
   }
 }

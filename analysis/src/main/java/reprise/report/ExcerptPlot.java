@@ -1,125 +1,128 @@
 package reprise.report;
 
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
 import reprise.figure.Drawing;
 import reprise.figure.Palette;
-import reprise.graph.VertexKind;
 import reprise.results.CellResult;
-import reprise.source.Excerpt;
+import reprise.timeline.EventKind;
+import reprise.timeline.Excerpt;
 
-/** Draws two runs' event graphs side by side: ranks across, and logical time downwards. */
+/**
+ * Draws a few events of two runs, one run above the other, with a line for each rank. Every event
+ * has a column of its own, so a message runs between the ranks' lines and then down an empty one.
+ */
 final class ExcerptPlot {
-  private static final int TOP = 108;
-  private static final int LEFT = 56;
-  private static final int PANEL = 330;
-  private static final int GUTTER = 34;
+  private static final int LEFT = 62;
+  private static final int LEAST_HEIGHT = 104;
   private static final double RADIUS = 4.5;
 
   private final Excerpt excerpt;
   private final Drawing drawing;
-  private final int lastTime;
-  private final double tick;
+  private final double step;
+  private final double lane;
+  private double top;
 
-  private ExcerptPlot(String title, Excerpt excerpt) {
+  private ExcerptPlot(Drawing drawing, Excerpt excerpt) {
+    this.drawing = drawing;
     this.excerpt = excerpt;
-    lastTime =
-        excerpt.runs().stream()
-            .flatMap(run -> run.events().stream())
-            .mapToInt(Excerpt.Event::time)
-            .max()
-            .orElse(0);
-    tick = Math.max(11, Math.min(36, 420.0 / (lastTime + 1)));
-    drawing = new Drawing(Chart.WIDTH, (int) (TOP + Math.max(150, tick * lastTime) + 24), title);
-    drawing.heading(LEFT, title);
+    int columns = excerpt.runs().stream().mapToInt(run -> run.events().size()).max().orElseThrow();
+    step = Math.min(60, (drawing.width - LEFT - Heading.MARGIN) / (double) columns);
+    lane = Math.max(28, LEAST_HEIGHT / (double) excerpt.ranks().size());
   }
 
-  static Drawing draw(CellResult cell, Excerpt excerpt) {
-    var plot =
-        new ExcerptPlot(
-            cell.id()
-                + ": the first difference, at event "
-                + excerpt.event()
-                + " of rank "
-                + excerpt.rank(),
-            excerpt);
-    plot.drawLegend();
-    plot.drawing.upwardText(
-        16, TOP + Math.max(150, plot.tick * plot.lastTime) / 2, "Logical time in the excerpt");
-    for (int time = 0; time <= plot.lastTime; time += plot.lastTime > 8 ? 5 : 1) {
-      plot.drawing.text(LEFT - 12, plot.y(time) + 4, Drawing.END, "" + time);
+  static Drawing draw(int width, CellResult cell, Excerpt excerpt) {
+    String title = cell.id() + ": " + excerpt.title();
+    var plot = new ExcerptPlot(new Drawing(width, title), excerpt);
+    plot.top = Heading.draw(plot.drawing, title, keys(excerpt));
+    excerpt.runs().forEach(plot::drawRun);
+    return plot.drawing.endingAt(plot.top);
+  }
+
+  private static List<Heading.Key> keys(Excerpt excerpt) {
+    List<Excerpt.Event> events =
+        excerpt.runs().stream().flatMap(run -> run.events().stream()).toList();
+    List<Heading.Key> keys = new ArrayList<>();
+    for (EventKind kind : List.of(EventKind.SEND, EventKind.RECEIVE, EventKind.STOP)) {
+      if (events.stream().anyMatch(event -> event.kind() == kind)) {
+        keys.add(
+            new Heading.Key(
+                Findings.word(kind), (on, x, y) -> drawMark(on, x, y, kind, Palette.BLUE)));
+      }
     }
-    plot.drawRun(excerpt.runs().get(0), LEFT);
-    plot.drawRun(excerpt.runs().get(1), LEFT + PANEL + GUTTER);
-    return plot.drawing;
-  }
-
-  private double y(int time) {
-    return TOP + tick * time;
-  }
-
-  private void drawRun(Excerpt.Run run, double left) {
-    List<Integer> ranks = excerpt.ranks();
-    IntToDoubleFunction x = rank -> left + PANEL * (ranks.indexOf(rank) + 0.5) / ranks.size();
-    drawing.text(left + PANEL / 2.0, TOP - 38, Drawing.MIDDLE, "Ranks in run " + run.number());
-    for (int rank : ranks) {
-      drawing.text(x.applyAsDouble(rank), TOP - 18, Drawing.MIDDLE, "" + rank);
-      drawing.line(
-          x.applyAsDouble(rank),
-          TOP - 12,
-          x.applyAsDouble(rank),
-          y(lastTime) + 12,
-          Palette.FAINT,
-          1.5);
+    if (events.stream().anyMatch(Excerpt.Event::differs)) {
+      keys.add(Heading.Key.ofLine("differs", Palette.VERMILION, 2));
     }
-    run.events().stream()
-        .filter(Excerpt.Event::isFirstDifference)
-        .forEach(event -> drawFirst(x.applyAsDouble(event.rank()), y(event.time())));
-    for (Excerpt.Message message :
-        run.messages().stream().sorted(Comparator.comparing(Excerpt.Message::differs)).toList()) {
-      Excerpt.Event send = run.events().get(message.send());
-      Excerpt.Event receive = run.events().get(message.receive());
-      drawMessage(
-          x.applyAsDouble(send.rank()),
-          y(send.time()),
-          x.applyAsDouble(receive.rank()),
-          y(receive.time()),
-          message.differs());
+    keys.add(new Heading.Key("the place", ExcerptPlot::drawPlace));
+    return keys;
+  }
+
+  private double x(int column) {
+    return LEFT + step * (column + 0.5);
+  }
+
+  private double y(int rank) {
+    return top + lane * (excerpt.ranks().indexOf(rank) + 0.5);
+  }
+
+  private void drawRun(Excerpt.Run run) {
+    for (String line : Drawing.wrap(run.caption(), drawing.width - 2 * Heading.MARGIN, 3)) {
+      drawing.text(Heading.MARGIN, top + 10, Drawing.START, line);
+      top += 17;
     }
-    run.events()
-        .forEach(event -> drawEvent(x.applyAsDouble(event.rank()), y(event.time()), event.kind()));
+    for (int rank : excerpt.ranks()) {
+      drawing.text(LEFT - 6, y(rank) + 4, Drawing.END, (rank < 100 ? "rank " : "") + rank);
+      drawing.line(LEFT, y(rank), drawing.width - Heading.MARGIN, y(rank), Palette.FAINT, 1.5);
+    }
+    List<Excerpt.Event> events = run.events();
+    for (int column = 0; column < events.size(); column++) {
+      Excerpt.Event event = events.get(column);
+      int colour = event.differs() ? Palette.VERMILION : Palette.BLUE;
+      if (event.kind() == EventKind.COLLECTIVE) {
+        drawCollective(x(column), event, colour);
+        continue;
+      }
+      double y = y(event.ranks().get(0));
+      if (event.isThePlace()) {
+        drawPlace(drawing, x(column), y);
+      }
+      if (event.send() >= 0) {
+        drawMessage(
+            event.send(), y(events.get(event.send()).ranks().get(0)), column, y, event.differs());
+      }
+      drawMark(drawing, x(column), y, event.kind(), colour);
+    }
+    top += lane * excerpt.ranks().size() + 14;
   }
 
-  private void drawFirst(double x, double y) {
-    drawing.marker(x, y, 10, 20, Palette.PALE_YELLOW, Palette.INK);
+  private void drawMessage(int send, double fromY, int receive, double toY, boolean differs) {
+    int colour = differs ? Palette.VERMILION : Palette.GREY;
+    double thickness = differs ? 1.8 : 1;
+    double side = toY > fromY ? 1 : -1;
+    double gutter = fromY + side * (9 + 3 * (receive % 3));
+    drawing.line(x(send), fromY + side * RADIUS, x(send), gutter, colour, thickness);
+    drawing.line(x(send), gutter, x(receive), gutter, colour, thickness);
+    drawing.arrow(x(receive), gutter, x(receive), toY, RADIUS, colour, thickness);
   }
 
-  private void drawMessage(double x1, double y1, double x2, double y2, boolean differs) {
-    drawing.arrow(
-        x1, y1, x2, y2, RADIUS, differs ? Palette.VERMILION : Palette.GREY, differs ? 1.8 : 0.8);
+  /** One box over all lines, with a stub for each rank that takes part. */
+  private void drawCollective(double x, Excerpt.Event event, int colour) {
+    double height = lane * excerpt.ranks().size() - 6;
+    int fill = event.isThePlace() ? Palette.PALE_YELLOW : Palette.PAPER;
+    drawing.rectangle(x - 8, top + 3, 16, height, fill, colour);
+    event.ranks().forEach(rank -> drawing.line(x - 12, y(rank), x - 8, y(rank), colour, 3));
+    drawing.upwardText(x + 4.5, top + 3 + height / 2, Drawing.fit(event.function(), height - 4));
   }
 
-  private void drawEvent(double x, double y, VertexKind kind) {
-    if (kind == VertexKind.SEND || kind == VertexKind.RECEIVE) {
-      drawing.marker(
-          x, y, RADIUS, 12, kind == VertexKind.SEND ? Palette.BLUE : Palette.PAPER, Palette.BLUE);
+  private static void drawPlace(Drawing drawing, double x, double y) {
+    drawing.marker(x, y, 9, 20, Palette.PALE_YELLOW, Palette.INK);
+  }
+
+  private static void drawMark(Drawing drawing, double x, double y, EventKind kind, int colour) {
+    if (kind == EventKind.STOP) {
+      drawing.rectangle(x - 4.5, y - 4.5, 9, 9, Palette.INK, Palette.NONE);
     } else {
-      drawing.rectangle(x - 4, y - 4, 8, 8, Palette.INK, Palette.NONE);
+      drawing.marker(x, y, RADIUS, 12, kind == EventKind.SEND ? colour : Palette.PAPER, colour);
     }
-  }
-
-  private void drawLegend() {
-    Chart.legend(
-        drawing,
-        LEFT,
-        0,
-        List.of(
-            new Chart.Key("send", (x, y) -> drawEvent(x, y, VertexKind.SEND)),
-            new Chart.Key("receive", (x, y) -> drawEvent(x, y, VertexKind.RECEIVE)),
-            new Chart.Key("other", (x, y) -> drawEvent(x, y, VertexKind.BARRIER)),
-            new Chart.Key("same message", (x, y) -> drawMessage(x - 10, y, x + 14, y, false)),
-            new Chart.Key("differs", (x, y) -> drawMessage(x - 10, y, x + 14, y, true)),
-            new Chart.Key("first difference", this::drawFirst)));
   }
 }

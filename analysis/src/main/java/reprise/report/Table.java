@@ -4,32 +4,31 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
-import reprise.comparison.Estimate;
 import reprise.comparison.KernelResult;
 import reprise.profile.Profile;
 import reprise.results.CellResult;
-import reprise.results.Measurements;
+import reprise.study.Measure;
+import reprise.study.Reading;
+import reprise.text.Numbers;
 
 /** A table on the page. The first column names a row, and the others hold numbers. */
 record Table(String title, List<String> columns, List<List<String>> rows) {
   private static final int MOST_ROWS = 210;
 
   /** Empty if there is no row. */
-  List<Map<String, Object>> view() {
+  Optional<Page.TableView> view() {
     String cut =
         rows.size() > MOST_ROWS ? ", the first " + MOST_ROWS + " of " + rows.size() + " rows" : "";
     return rows.isEmpty()
-        ? List.of()
-        : List.of(
-            Map.of(
-                "title",
+        ? Optional.empty()
+        : Optional.of(
+            new Page.TableView(
                 title + cut,
-                "columns",
                 columns,
-                "rows",
-                rows.stream().limit(MOST_ROWS).map(row -> Map.of("values", row)).toList()));
+                rows.stream().limit(MOST_ROWS).map(Page.TableRow::new).toList()));
   }
 
   static Table ofDistances(KernelResult kernel) {
@@ -46,7 +45,7 @@ record Table(String title, List<String> columns, List<List<String>> rows) {
             .map(
                 slice ->
                     row(
-                        Findings.label(slice),
+                        DistanceWords.label(slice),
                         DoubleStream.of(
                                 slice.min(), slice.q1(), slice.median(), slice.q3(), slice.max())
                             .mapToObj(value -> Numbers.rounded(value, 2))))
@@ -72,6 +71,15 @@ record Table(String title, List<String> columns, List<List<String>> rows) {
             .toList());
   }
 
+  static Table ofCalls(Profile.TimeUse time) {
+    return new Table(
+        "The costliest calls, in mean seconds of a rank",
+        List.of("Call", "Waiting", "Transfer"),
+        time.calls().stream()
+            .map(call -> List.of(call.call(), amount(call.waiting()), amount(call.transfer())))
+            .toList());
+  }
+
   static Table ofSizes(Profile profile) {
     return new Table(
         "Message sizes in one run",
@@ -94,15 +102,16 @@ record Table(String title, List<String> columns, List<List<String>> rows) {
     List<List<String>> rows = new ArrayList<>();
     for (CellResult cell : cells) {
       CellResult baseline = untraced.getOrDefault(withoutTracing(cell), cell);
-      Measurements.WallTime traced = cell.wallSeconds();
-      Measurements.WallTime bare = baseline.wallSeconds();
-      if (!baseline.id().equals(cell.id()) && traced != null && bare != null) {
+      Optional<Reading> traced = Measure.SECONDS.in(cell);
+      Optional<Reading> bare = Measure.SECONDS.in(baseline);
+      if (!baseline.id().equals(cell.id()) && traced.isPresent() && bare.isPresent()) {
+        Reading ratio = traced.get().over(bare.get());
         rows.add(
             List.of(
                 cell.id(),
-                seconds(bare),
-                seconds(traced),
-                Numbers.rounded(traced.total().mean() / bare.total().mean(), 2) + "×"));
+                StudyWords.withMargin(bare.get()),
+                StudyWords.withMargin(traced.get()),
+                ratio.estimate() == null ? "too few runs" : StudyWords.withMargin(ratio)));
       }
     }
     return new Table(
@@ -114,12 +123,6 @@ record Table(String title, List<String> columns, List<List<String>> rows) {
     Map<String, String> others = new HashMap<>(cell.parameters());
     others.remove("tracing");
     return List.of(cell.experiment(), others);
-  }
-
-  private static String seconds(Measurements.WallTime time) {
-    Estimate mean = time.estimate();
-    return amount(time.total().mean())
-        + (mean == null ? "" : " ± " + Numbers.significant(mean.high() - mean.mean(), 2));
   }
 
   private static String amount(double value) {

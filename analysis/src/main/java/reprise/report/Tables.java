@@ -1,39 +1,50 @@
 package reprise.report;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import reprise.comparison.DistanceFile;
 import reprise.profile.Profile;
 import reprise.profile.Spread;
 import reprise.results.CellResult;
+import reprise.results.Failure;
 import reprise.results.Measurements;
 import reprise.results.Results;
 
 /** The tables that {@code reprise export} prints, as CSV. */
-public record Tables(Path directory, Results results, Writer out) {
-  private static final Pattern NUMBER = Pattern.compile("[+-]?[0-9.]+([eEdD][+-]?[0-9]+)?");
+public final class Tables {
+  private final Path directory;
+  private final Results results;
+  private final Writer out;
+  private final AxisColumns axes;
+
+  public Tables(Path directory, Results results, Writer out) {
+    this.directory = directory;
+    this.results = results;
+    this.out = out;
+    axes = AxisColumns.of(results.cells());
+  }
 
   public void distances() throws IOException {
-    row(List.of("cell", "kernel", "slice", "run_a", "run_b", "distance"));
+    header(List.of("cell", "kernel", "slice", "run_a", "run_b", "distance"));
     for (CellResult cell : results.cells()) {
       if (cell.data() != null) {
+        String end = endOfRow(cell);
         // There can be billions of these rows, and ids hold nothing that needs quoting.
         DistanceFile.read(
             directory.resolve(cell.data()).resolve(DistanceFile.NAME),
             (kernel, slice, runA, runB, distance) ->
                 out.write(
                     cell.id() + "," + kernel + "," + slice + "," + runA + "," + runB + ","
-                        + distance + "\n"));
+                        + distance + end));
       }
     }
   }
@@ -57,20 +68,27 @@ public record Tables(Path directory, Results results, Writer out) {
             .flatMap(cell -> cell.names(Measurements.Run::outputs).stream())
             .distinct()
             .toList();
-    row(
+    boolean hasFailures = results.cells().stream().anyMatch(cell -> !cell.failedRuns().isEmpty());
+    boolean hasLanes =
+        byCell.values().stream()
+            .flatMap(cell -> cell.runs().stream())
+            .anyMatch(run -> run.parallel() > 1);
+    header(
         Stream.of(
                 Measurements.COLUMNS,
                 metrics,
-                outputs.stream().map(name -> "sha256:" + name).toList())
+                outputs.stream().map(name -> "sha256:" + name).toList(),
+                hasFailures ? List.of("outcome") : List.<String>of(),
+                hasLanes ? List.of("parallel") : List.<String>of())
             .flatMap(List::stream)
             .toList());
-    for (Map.Entry<String, Measurements> cell : byCell.entrySet()) {
-      for (Measurements.Run run : cell.getValue().runs()) {
+    for (CellResult cell : results.cells()) {
+      for (Measurements.Run run : byCell.getOrDefault(cell.id(), Measurements.NONE).runs()) {
         Measurements.Phases phases = run.phases();
         List<Object> fields =
             new ArrayList<>(
                 List.of(
-                    cell.getKey(),
+                    cell.id(),
                     run.run(),
                     run.seed(),
                     run.host(),
@@ -82,13 +100,40 @@ public record Tables(Path directory, Results results, Writer out) {
                 : List.of(phases.launch(), phases.mpi(), phases.shutdown()));
         metrics.forEach(name -> fields.add(run.metrics().getOrDefault(name, "")));
         outputs.forEach(name -> fields.add(run.outputs().getOrDefault(name, "")));
-        row(fields);
+        if (hasFailures) {
+          fields.add("finished");
+        }
+        if (hasLanes) {
+          fields.add(run.parallel());
+        }
+        row(cell, fields);
+      }
+    }
+    for (CellResult cell : results.cells()) {
+      for (Failure.Attempt attempt : cell.failedRuns()) {
+        List<Object> fields =
+            new ArrayList<>(
+                List.of(
+                    cell.id(),
+                    attempt.run(),
+                    attempt.seed(),
+                    attempt.host(),
+                    "",
+                    attempt.seconds()));
+        fields.addAll(
+            Collections.nCopies(
+                Measurements.COLUMNS.size() - fields.size() + metrics.size() + outputs.size(), ""));
+        fields.add(attempt.outcome());
+        if (hasLanes) {
+          fields.add(attempt.parallel());
+        }
+        row(cell, fields);
       }
     }
   }
 
   public void profile() throws IOException {
-    row(List.of("cell", "section", "subject", "quantity", "min", "mean", "max"));
+    header(List.of("cell", "section", "subject", "quantity", "min", "mean", "max"));
     for (CellResult cell : results.cells()) {
       Profile profile = cell.profile();
       if (profile == null) {
@@ -101,6 +146,7 @@ public record Tables(Path directory, Results results, Writer out) {
       }
       for (Profile.SizeClass sizes : profile.messageSizes()) {
         row(
+            cell,
             List.of(
                 cell.id(),
                 "size",
@@ -118,6 +164,7 @@ public record Tables(Path directory, Results results, Writer out) {
   private void spread(CellResult cell, String function, String quantity, Spread values)
       throws IOException {
     row(
+        cell,
         List.of(
             cell.id(), "function", function, quantity, values.min(), values.mean(), values.max()));
   }
@@ -128,6 +175,7 @@ public record Tables(Path directory, Results results, Writer out) {
       for (int to = 0; to < matrix.size(); to++) {
         if (matrix.get(from).get(to) > 0) {
           row(
+              cell,
               List.of(
                   cell.id(),
                   "pair",
@@ -141,23 +189,17 @@ public record Tables(Path directory, Results results, Writer out) {
     }
   }
 
-  private void row(List<?> fields) throws IOException {
-    out.write(
-        fields.stream()
-            .map(
-                field ->
-                    field instanceof Double number
-                        ? Numbers.rounded(number, 9)
-                        : text(field.toString()))
-            .collect(joining(",", "", "\n")));
+  /** One cell has no setting to be told from another's. */
+  private void header(List<String> names) throws IOException {
+    List<String> settings = results.cells().size() > 1 ? axes.namesBeside(names) : List.of();
+    out.write(Csv.of(Stream.concat(names.stream(), settings.stream()).toList()) + "\n");
   }
 
-  /** A spreadsheet would run text that starts like a formula, unless an apostrophe comes first. */
-  private static String text(String value) {
-    String inert =
-        value.matches("(?s)[=+@\\-\\t\\r].*") && !NUMBER.matcher(value).matches()
-            ? "'" + value
-            : value;
-    return inert.matches("(?s).*[,\"\\n\\r].*") ? "\"" + inert.replace("\"", "\"\"") + "\"" : inert;
+  private void row(CellResult cell, List<?> fields) throws IOException {
+    out.write(Csv.of(fields) + endOfRow(cell));
+  }
+
+  private String endOfRow(CellResult cell) {
+    return results.cells().size() > 1 ? "," + Csv.of(axes.valuesOf(cell)) + "\n" : "\n";
   }
 }

@@ -1,7 +1,6 @@
 package reprise.results;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import reprise.comparison.Comparison;
 import reprise.source.Source;
 
@@ -21,34 +20,58 @@ public enum Expectation {
    */
   public record Outcome(Expectation expected, boolean holds, List<Source.Call> sources) {}
 
+  /**
+   * {@code tolerance} is the relative difference up to which numbers in outputs count as the same.
+   */
   public Outcome check(
-      Comparison comparison, int failures, @Nullable Agreement outputs, List<String> allowed) {
-    Judgement judgement = Judgement.of(comparison, failures);
+      Comparison comparison,
+      Diagnosis diagnosis,
+      int failures,
+      List<String> allowed,
+      double tolerance) {
+    Judgement judgement = Judgement.of(comparison, diagnosis, failures);
+    List<Source> concerned = diagnosis.sources().stream().filter(this::concerns).toList();
     List<Source.Call> unaccepted =
-        comparison.sources().stream()
-            .filter(source -> !isAllowed(source.function(), allowed))
+        concerned.stream()
+            .filter(source -> !source.liesIn(allowed))
             .map(Source::call)
             .distinct()
             .toList();
-    boolean isExcused =
-        !comparison.sources().isEmpty() && unaccepted.isEmpty() && comparison.gaps().isEmpty();
+    boolean isExcused = !concerned.isEmpty() && unaccepted.isEmpty() && comparison.gaps().isEmpty();
+    Diagnosis.Outputs outputs = diagnosis.outputs();
     boolean holds =
         failures == 0
+            && !diagnosis.hasForcedFailure()
             && switch (this) {
-              case DETERMINISTIC -> judgement.verdict() == Verdict.DETERMINISTIC || isExcused;
+              case DETERMINISTIC ->
+                  judgement.verdict() == Verdict.DETERMINISTIC
+                      || (isExcused
+                          && diagnosis.doubts().isEmpty()
+                          && (outputs.agreement() != Agreement.DIFFERS
+                              || concerned.stream()
+                                  .anyMatch(source -> source.effect() != Source.Effect.NONE_SEEN)));
               case SAME_MATCHING ->
-                  (judgement.matching() == Agreement.SAME && judgement.verdict() != Verdict.UNKNOWN)
+                  (judgement.matching() == Agreement.SAME
+                          && Judgement.doubtsAboutEvents(comparison).isEmpty()
+                          && diagnosis.predicted().stream()
+                              .noneMatch(
+                                  source ->
+                                      source.cause() == Source.Cause.WILDCARD
+                                          && !source.liesIn(allowed)))
                       || isExcused;
-              case SAME_OUTPUTS -> outputs == Agreement.SAME;
+              case SAME_OUTPUTS ->
+                  outputs.agreement() == Agreement.SAME
+                      || (outputs.largestRelativeDifference() != null
+                          && outputs.largestRelativeDifference() <= tolerance);
             };
     return new Outcome(this, holds, holds ? List.of() : unaccepted);
   }
 
-  /** C++ parameters, a compiler's suffix and the namespace or module may each be left out. */
-  private static boolean isAllowed(String function, List<String> allowed) {
-    String plain = function.replace("(anonymous namespace)::", "").replaceFirst("[(.].*", "");
-    return allowed.stream()
-        .anyMatch(
-            name -> name.equals(function) || name.equals(plain) || plain.endsWith("::" + name));
+  private boolean concerns(Source source) {
+    return switch (this) {
+      case DETERMINISTIC -> true;
+      case SAME_MATCHING -> source.cause().concernsEvents();
+      case SAME_OUTPUTS -> source.effect() != Source.Effect.NONE_SEEN;
+    };
   }
 }

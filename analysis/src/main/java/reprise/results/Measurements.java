@@ -13,8 +13,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import reprise.comparison.Estimate;
+import reprise.files.Json;
 import reprise.profile.Spread;
-import reprise.storage.Json;
+import reprise.text.Numbers;
 
 /**
  * What was measured of each finished run of a cell, besides its events.
@@ -43,6 +44,7 @@ public record Measurements(int format, List<Run> runs, boolean lacksAnOutput, Li
   /**
    * One run.
    *
+   * @param parallel how many runs went side by side
    * @param execution the same number for runs with the same events; null without a trace
    * @param outputs each output's SHA-256 by its name
    */
@@ -50,11 +52,17 @@ public record Measurements(int format, List<Run> runs, boolean lacksAnOutput, Li
       int run,
       long seed,
       String host,
+      int parallel,
       double seconds,
       @Nullable Phases phases,
       @Nullable Integer execution,
       Map<String, String> outputs,
-      Map<String, String> metrics) {}
+      Map<String, String> metrics) {
+    public Run {
+      // Reprise 0.1.0 stored none.
+      parallel = Math.max(1, parallel);
+    }
+  }
 
   /** A run's seconds until {@code MPI_Init} has returned, until {@code MPI_Finalize}, and after. */
   public record Phases(double launch, double mpi, double shutdown) {}
@@ -84,27 +92,6 @@ public record Measurements(int format, List<Run> runs, boolean lacksAnOutput, Li
     return Json.read(folder.resolve(FILE), Measurements.class, FORMAT);
   }
 
-  /** Null where no difference was seen, but not all that was asked for could be compared. */
-  @Nullable Agreement outputs() {
-    if (runs.size() < 2 || runs.stream().allMatch(run -> run.outputs().isEmpty())) {
-      return null;
-    }
-    if (!differingOutputs().isEmpty()) {
-      return Agreement.DIFFERS;
-    }
-    return lacksAnOutput ? null : Agreement.SAME;
-  }
-
-  /** A file that only some runs made differs too. */
-  List<String> differingOutputs() {
-    return names(Run::outputs).stream()
-        .filter(
-            name ->
-                runs.stream().map(run -> run.outputs().getOrDefault(name, "")).distinct().count()
-                    > 1)
-        .toList();
-  }
-
   public List<String> names(Function<Run, Map<String, String>> column) {
     return runs.stream().flatMap(run -> column.apply(run).keySet().stream()).distinct().toList();
   }
@@ -116,22 +103,12 @@ public record Measurements(int format, List<Run> runs, boolean lacksAnOutput, Li
   private Metric metric(String name) {
     List<String> values =
         runs.stream().map(run -> run.metrics().get(name)).filter(Objects::nonNull).toList();
-    boolean isNumeric =
-        values.stream()
-            .allMatch(
-                value ->
-                    value.matches(
-                        "[+-]?([0-9]{1,30}\\.?[0-9]*|\\.[0-9]+)([eEdD][+-]?[0-9]{1,2})?"));
+    boolean isNumeric = values.stream().allMatch(Numbers.DECIMAL.asMatchPredicate());
     Map<String, Long> counts =
         values.stream()
             .collect(Collectors.groupingBy(value -> value, TreeMap::new, Collectors.counting()));
-    // Fortran writes the exponent of a double with a D.
     double[] numbers =
-        isNumeric
-            ? values.stream()
-                .mapToDouble(value -> Double.parseDouble(value.replaceFirst("[dD]", "e")))
-                .toArray()
-            : new double[0];
+        isNumeric ? values.stream().mapToDouble(Numbers::parse).toArray() : new double[0];
     return new Metric(
         name,
         values.size(),

@@ -2,8 +2,9 @@ package reprise.results;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
-import reprise.storage.Json;
+import reprise.files.Json;
 
 /**
  * The record that {@code results.json} holds and every report is drawn from.
@@ -30,5 +31,9 @@ public record Results(
 
   public boolean breaksExpectation() {
     return cells.stream().anyMatch(CellResult::breaksExpectation);
+  }
+
+  public List<CellResult> worstFirst() {
+    return cells.stream().sorted(Comparator.comparing(Standing::of)).toList();
   }
 }

@@ -1,16 +1,14 @@
 package reprise.slice;
 
-import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import reprise.files.BadInputException;
 import reprise.graph.DetailedGraph;
 import reprise.graph.EventGraph;
-import reprise.graph.VertexKind;
-import reprise.storage.BadInputException;
 
-/** A run's graph with the vertices at which it is cut. */
+/** A run's graph with the vertices at which it is cut. For one thread. */
 public final class CutGraph {
   private final DetailedGraph details;
   private final EventGraph graph;
@@ -24,21 +22,10 @@ public final class CutGraph {
     graph = details.graph();
     cutsOfRank =
         IntStream.range(0, graph.ranks())
-            .mapToObj(rank -> cutsOf(details.graph(), rank, barriersOnly))
+            .mapToObj(rank -> details.graph().cutsOf(rank, barriersOnly))
             .toArray(int[][]::new);
     // Ranks disagree only where a trace is incomplete.
     cuts = Arrays.stream(cutsOfRank).mapToInt(ofRank -> ofRank.length).min().orElse(0);
-  }
-
-  static int[] cutsOf(EventGraph graph, int rank, boolean barriersOnly) {
-    var cuts = new IntArrayList();
-    for (int vertex = graph.firstVertex(rank); vertex < graph.endVertex(rank); vertex++) {
-      if (graph.synchronisesWorld(vertex)
-          && (!barriersOnly || graph.kind(vertex) == VertexKind.BARRIER)) {
-        cuts.add(vertex);
-      }
-    }
-    return cuts.toArray();
   }
 
   public DetailedGraph details() {
@@ -56,7 +43,7 @@ public final class CutGraph {
         : cut == cuts ? graph.endVertex(rank) - 1 : cutsOfRank[rank][cut];
   }
 
-  public synchronized long[] logicalTimes() {
+  public long[] logicalTimes() {
     if (logicalTimes == null) {
       logicalTimes = graph.logicalTimes();
     }
@@ -84,7 +71,7 @@ public final class CutGraph {
   }
 
   /** A counting sort, for finding the links that leave a slice. */
-  private synchronized int[] linksBySource() {
+  private int[] linksBySource() {
     if (linksBySource == null) {
       int[] next = new int[graph.vertices() + 1];
       for (int link = 0; link < graph.links(); link++) {

@@ -4,7 +4,6 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import reprise.graph.EventGraph;
-import reprise.graph.Hash;
 import reprise.graph.Sorted;
 import reprise.graph.VertexKind;
 
@@ -13,6 +12,7 @@ import reprise.graph.VertexKind;
  */
 final class SliceBuilder {
   private static final int OUTSIDE = -1;
+  private static final int KINDS = VertexKind.values().length;
 
   private final EventGraph graph;
   private final int[] starts;
@@ -24,8 +24,8 @@ final class SliceBuilder {
   private final int[] farEnds;
   private final int[] graphVertices;
   private final long[] positions;
-  private final IntArrayList edgeSources = new IntArrayList();
-  private final IntArrayList edgeTargets = new IntArrayList();
+  private final IntArrayList edgeSources;
+  private final IntArrayList edgeTargets;
   private boolean hasMessage;
 
   SliceBuilder(EventGraph graph, int[] linksBySource, Stretch stretch, boolean endpoints) {
@@ -39,6 +39,8 @@ final class SliceBuilder {
     farEnds = endpoints ? findFarEnds(linksBySource) : new int[0];
     graphVertices = new int[offsets[starts.length] + farEnds.length];
     positions = new long[graphVertices.length];
+    edgeSources = new IntArrayList(graphVertices.length * 3 / 2);
+    edgeTargets = new IntArrayList(graphVertices.length * 3 / 2);
   }
 
   Slice build() {
@@ -62,7 +64,8 @@ final class SliceBuilder {
       int number = firstNumber + vertex - start;
       VertexKind kind = graph.kind(vertex);
       graphVertices[number] = vertex;
-      positions[number] = Hash.of(Hash.pack(rank, firstIndex + vertex - start), kind.ordinal());
+      positions[number] =
+          (((long) rank << Integer.SIZE) + firstIndex + vertex - start) * KINDS + kind.ordinal();
       hasMessage |= kind == VertexKind.SEND || kind == VertexKind.RECEIVE;
       if (graph.followsPrevious(vertex)) {
         connect(vertex > start ? number - 1 : numberOf(vertex - 1), number);

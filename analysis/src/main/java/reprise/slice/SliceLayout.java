@@ -5,10 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import reprise.files.BadInputException;
 import reprise.graph.DetailedGraph;
 import reprise.graph.EventGraph;
 import reprise.graph.Sorted;
-import reprise.storage.BadInputException;
 
 /** Which vertices each slice takes, by one rule for all runs of a cell. It holds no graph. */
 public final class SliceLayout {
@@ -17,6 +17,7 @@ public final class SliceLayout {
   private static final int MOST_WINDOWS = 10_000;
 
   private final Slicing slicing;
+  private final List<EventGraph.Outline> outlines;
   private final boolean barriersOnly;
   private final int mostCuts;
   private final int stretchesPerSlice;
@@ -24,17 +25,26 @@ public final class SliceLayout {
   /** The slices from 0 that lie between cuts, or the windows. The epilogue has this index. */
   private final int regular;
 
-  SliceLayout(Slicing slicing, boolean barriersOnly, List<CutGraph> graphs) {
+  /** For windows, {@code end} is the latest time of any run by their clock. */
+  SliceLayout(Slicing slicing, List<EventGraph.Outline> outlines, long end) {
     this.slicing = slicing;
-    this.barriersOnly = barriersOnly;
-    mostCuts = graphs.stream().mapToInt(CutGraph::cuts).max().orElse(0);
+    this.outlines = outlines;
+    barriersOnly =
+        slicing.policy() == Slicing.Policy.AUTO
+            ? outlines.stream().anyMatch(run -> run.barriers() >= 2)
+            : slicing.policy() != Slicing.Policy.COLLECTIVES;
+    mostCuts = outlines.stream().mapToInt(this::cutsOf).max().orElse(0);
     int stretches = Math.max(0, mostCuts - 1);
     stretchesPerSlice =
         slicing.policy() == Slicing.Policy.AUTO ? Math.max(1, roundUp(stretches, MOST_MERGED)) : 1;
     regular =
         slicing.policy() == Slicing.Policy.WINDOWS
-            ? windows(slicing, graphs)
+            ? windows(slicing, end)
             : roundUp(stretches, stretchesPerSlice);
+  }
+
+  private int cutsOf(EventGraph.Outline run) {
+    return barriersOnly ? run.barriers() : run.synchronisations();
   }
 
   private static int roundUp(int dividend, int divisor) {
@@ -42,18 +52,7 @@ public final class SliceLayout {
   }
 
   /** As many as it takes for one to hold the last vertex of the longest run. */
-  private static int windows(Slicing slicing, List<CutGraph> graphs) {
-    long end =
-        graphs.stream()
-            .flatMapToLong(
-                run ->
-                    IntStream.range(0, run.details().graph().ranks())
-                        .mapToLong(
-                            rank ->
-                                run.clock(slicing.clock(), rank)
-                                    .applyAsLong(run.vertexOfCut(rank, run.cuts()))))
-            .max()
-            .orElse(0);
+  private static int windows(Slicing slicing, long end) {
     long windows =
         end < slicing.length()
             ? 1
@@ -73,7 +72,8 @@ public final class SliceLayout {
     return new CutGraph(run, barriersOnly);
   }
 
-  IntStream candidates() {
+  /** The indices of all slices, in order. */
+  public IntStream candidates() {
     if (slicing.policy() == Slicing.Policy.WINDOWS) {
       return IntStream.range(0, regular);
     }
@@ -84,7 +84,7 @@ public final class SliceLayout {
   }
 
   /** The prologue and the epilogue are shown only if something happens there. */
-  boolean isAlwaysShown(int index) {
+  public boolean isAlwaysShown(int index) {
     return mostCuts == 0 || (index > PROLOGUE && index < regular);
   }
 
@@ -155,16 +155,13 @@ public final class SliceLayout {
   }
 
   /** What a reader must know of how the runs were cut. */
-  List<String> notes(List<CutGraph> graphs) {
+  public List<String> notes() {
     String cuts = barriersOnly ? "barriers" : "synchronising collectives";
     List<String> notes = new ArrayList<>();
     if (!slicing.ranks().equals(Selection.ALL)) {
       boolean hasAny =
-          graphs.stream()
-              .anyMatch(
-                  run ->
-                      IntStream.range(0, run.details().graph().ranks())
-                          .anyMatch(slicing.ranks()::contains));
+          outlines.stream()
+              .anyMatch(run -> IntStream.range(0, run.ranks()).anyMatch(slicing.ranks()::contains));
       notes.add(
           "Slices cover only the ranks "
               + slicing.ranks()
@@ -181,7 +178,7 @@ public final class SliceLayout {
     if (stretchesPerSlice > 1) {
       notes.add("Each slice merges " + stretchesPerSlice + " stretches between " + cuts + ".");
     }
-    if (graphs.stream().anyMatch(graph -> graph.cuts() < mostCuts)) {
+    if (outlines.stream().anyMatch(run -> cutsOf(run) < mostCuts)) {
       notes.add(
           "Some runs have fewer "
               + cuts

@@ -8,6 +8,7 @@ import reprise.graph.EventGraph;
 import reprise.graph.Hash;
 import reprise.graph.Timeline;
 import reprise.graph.VertexKind;
+import reprise.model.MpiFunction;
 
 /** A run, indexed for comparing with others. */
 public final class AlignedRun {
@@ -59,8 +60,8 @@ public final class AlignedRun {
   }
 
   boolean picksFromSet(Timeline.Poll poll) {
-    String function = details().paths().get(poll.path()).function();
-    return function.endsWith("any") || function.endsWith("some");
+    return MpiFunction.named(details().paths().get(poll.path()).function()).role()
+        == MpiFunction.Role.PICK;
   }
 
   boolean isMessage(int vertex) {
@@ -81,6 +82,6 @@ public final class AlignedRun {
     int post = events.posts()[vertex];
     return Hash.of(
         path(vertex).id(),
-        post < 0 ? events.signatures()[vertex] : timeline.posts().wishes()[post]);
+        post < 0 ? events.signatures()[vertex] : timeline.posts().envelopes()[post]);
   }
 }

@@ -32,21 +32,21 @@ final class Causality {
   private final EventGraph graph;
   private final int[] partners;
   private final int[] rankOf;
-  private final List<Timeline.Meeting> meetings;
+  private final List<Timeline.CollectivePart> collectiveParts;
 
-  /** Ascending, like the meetings. */
+  /** Ascending, like the collectiveParts. */
   private final int[] entries;
 
-  private final Map<Long, List<Timeline.Meeting>> parties = new HashMap<>();
+  private final Map<Long, List<Timeline.CollectivePart>> parties = new HashMap<>();
 
   Causality(Timeline timeline, int[] rankOf) {
     this.rankOf = rankOf;
     graph = timeline.graph();
     partners = timeline.events().partners();
-    meetings = timeline.meetings();
-    entries = meetings.stream().mapToInt(Timeline.Meeting::entry).toArray();
-    meetings.forEach(
-        meeting -> parties.computeIfAbsent(meeting.id(), unused -> new ArrayList<>()).add(meeting));
+    collectiveParts = timeline.collectiveParts();
+    entries = collectiveParts.stream().mapToInt(Timeline.CollectivePart::entry).toArray();
+    collectiveParts.forEach(
+        part -> parties.computeIfAbsent(part.id(), unused -> new ArrayList<>()).add(part));
   }
 
   /** Whether a send could be made only after its receiver had come to {@code position}. */
@@ -89,7 +89,7 @@ final class Causality {
           reach(partners[vertex]);
         }
       }
-      for (Timeline.Meeting own : meetingsIn(start, end)) {
+      for (Timeline.CollectivePart own : partsIn(start, end)) {
         if (own.takes() && own.orders() && met.add(own.id())) {
           partyOf(own).stream()
               .filter(other -> other.gives() && other.orders())
@@ -135,7 +135,7 @@ final class Causality {
           infect.accept(partners[vertex]);
         }
       }
-      for (Timeline.Meeting own : meetingsIn(start, Math.max(start, end))) {
+      for (Timeline.CollectivePart own : partsIn(start, Math.max(start, end))) {
         if (own.gives() && met.add(own.id())) {
           partyOf(own).stream()
               .filter(other -> other.takes() && other.entry() + 1 < ends[rankOf[other.entry()]])
@@ -146,12 +146,12 @@ final class Causality {
     return reach;
   }
 
-  private List<Timeline.Meeting> partyOf(Timeline.Meeting meeting) {
-    return requireNonNull(parties.get(meeting.id()));
+  private List<Timeline.CollectivePart> partyOf(Timeline.CollectivePart part) {
+    return requireNonNull(parties.get(part.id()));
   }
 
-  private List<Timeline.Meeting> meetingsIn(int start, int end) {
-    return meetings.subList(
+  private List<Timeline.CollectivePart> partsIn(int start, int end) {
+    return collectiveParts.subList(
         Sorted.firstAtLeast(0, entries.length, i -> entries[i], start),
         Sorted.firstAtLeast(0, entries.length, i -> entries[i], end));
   }

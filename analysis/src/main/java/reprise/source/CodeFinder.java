@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import reprise.storage.TextFiles;
+import reprise.files.TextFiles;
 
 /**
  * Reads the lines around a source, where its file is at hand and seems to be the one that was
@@ -52,7 +52,10 @@ public record CodeFinder(List<Path> folders, Instant firstRun) {
     if (source.line() > lines.size()) {
       return Optional.empty();
     }
-    boolean isUnchanged = isNamed && file.lastModified() <= firstRun.toEpochMilli();
+    // A script ran from the run's own folder, and its lines name no MPI function.
+    boolean isUnchanged =
+        (isNamed || source.file().endsWith(".py"))
+            && file.lastModified() <= firstRun.toEpochMilli();
     boolean hasCall =
         lines
             .get(source.line() - 1)

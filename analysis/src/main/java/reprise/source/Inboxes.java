@@ -15,7 +15,7 @@ import reprise.graph.EventGraph;
 import reprise.graph.Sorted;
 import reprise.graph.Timeline;
 import reprise.graph.VertexKind;
-import reprise.trace.Cursor;
+import reprise.model.RankLog;
 
 /**
  * The messages that were still on their way to a rank at some moment. A rank is indexed when it is
@@ -115,7 +115,7 @@ final class Inboxes {
   }
 
   private void add(Map<Envelope, Map<Integer, Queue>> index, int send, int moment) {
-    for (int tag : new int[] {events.tags()[send], Cursor.WILDCARD}) {
+    for (int tag : new int[] {events.tags()[send], RankLog.WILDCARD}) {
       Queue queue =
           index
               .computeIfAbsent(

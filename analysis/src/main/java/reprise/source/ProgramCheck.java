@@ -7,6 +7,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.List;
 import reprise.graph.CallPath;
 import reprise.graph.Sorted;
+import reprise.graph.Timeline;
 import reprise.graph.VertexKind;
 
 /** Finds the ranks that differ by themselves, with no differing event in their causal past. */
@@ -17,6 +18,7 @@ final class ProgramCheck {
   static void compare(Side a, Causality.Reach inA, Side b, Causality.Reach inB, Suspects suspects) {
     for (int rank = 0; rank < a.firstDiffering.length; rank++) {
       if ((a.differsOn(rank) || b.differsOn(rank))
+          && pollsBeforeDifference(a, rank).equals(pollsBeforeDifference(b, rank))
           && isUnprompted(a, inA, rank)
           && isUnprompted(b, inB, rank)) {
         accuseIfSurplus(a, b, rank, suspects);
@@ -24,6 +26,21 @@ final class ProgramCheck {
       }
     }
     count(a, b, suspects);
+  }
+
+  /** A rank that has found something else just before goes on otherwise for that reason. */
+  private static List<Long> pollsBeforeDifference(Side side, int rank) {
+    List<Timeline.Poll> polls = side.run.timeline.polls();
+    int position = side.firstDiffering[rank];
+    return polls
+        .subList(
+            Sorted.firstAtLeast(0, polls.size(), at -> polls.get(at).position(), position),
+            polls.size())
+        .stream()
+        .takeWhile(poll -> poll.position() == position && poll.rank() == rank)
+        .filter(poll -> poll.outcome() != Timeline.Poll.Outcome.MISSED)
+        .map(poll -> side.run.details().paths().get(poll.path()).id())
+        .toList();
   }
 
   private static boolean isUnprompted(Side side, Causality.Reach reach, int rank) {

@@ -1,13 +1,19 @@
 package reprise.source;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.graph.CallPath;
-import reprise.trace.SourceFrame;
+import reprise.model.SourceFrame;
 
 /**
  * A call that makes runs differ. docs/sources.md explains each field.
  *
+ * @param findings what else has been learnt of it, in whole sentences
  * @param share of the events that differ, the part that this call accounts for
  * @param calls how many of its calls were compared between two runs
  * @param varied how many of those differed
@@ -18,6 +24,10 @@ public record Source(
     String function,
     String mpiFunction,
     Cause cause,
+    Evidence evidence,
+    @Nullable Effect effect,
+    @Nullable Reason because,
+    List<String> findings,
     List<SourceFrame> callPath,
     double share,
     long calls,
@@ -32,7 +42,87 @@ public record Source(
   public enum Cause {
     WILDCARD,
     COMPLETION_ORDER,
-    PROGRAM
+    PROGRAM,
+    VALUE,
+    BUFFER_REUSE,
+    ONE_SIDED;
+
+    /** Whether it is about the order or the course of messages, and not about their data. */
+    public boolean concernsEvents() {
+      return this != VALUE && this != BUFFER_REUSE;
+    }
+
+    public boolean isRace() {
+      return this == WILDCARD || this == COMPLETION_ORDER;
+    }
+  }
+
+  /** How it is known. */
+  public enum Evidence {
+    OBSERVED,
+    FORCED,
+    PREDICTED
+  }
+
+  /** What it does to a run, the worst first. */
+  public enum Effect {
+    FAILS,
+    CHANGES_RESULTS,
+    NONE_SEEN
+  }
+
+  /** What the program lets vary. */
+  public enum Reason {
+    CLOCK,
+    THREADS,
+    MEMORY,
+    RANDOM
+  }
+
+  /** The harmful first, then those whose effect is not known, and among equals by their share. */
+  public static final Comparator<Source> WORST_FIRST =
+      Comparator.comparingDouble(
+              (Source source) ->
+                  source.effect == null
+                      ? Effect.NONE_SEEN.ordinal() - 0.5
+                      : source.effect.ordinal())
+          .thenComparing(Comparator.comparingDouble(Source::share).reversed());
+
+  public Source {
+    // Reprise 0.1.0 stored neither.
+    evidence = requireNonNullElse(evidence, Evidence.OBSERVED);
+    findings = requireNonNullElse(findings, List.of());
+  }
+
+  /**
+   * One that was not found by aligning the events of ordinary runs, and so has no share of them.
+   */
+  public static Source at(
+      CallPath path,
+      Cause cause,
+      Example example,
+      List<Rival> rivals,
+      List<Consequence> consequences) {
+    Call call = Call.of(path);
+    return new Source(
+        call.file(),
+        call.line(),
+        call.function(),
+        call.mpiFunction(),
+        cause,
+        Evidence.OBSERVED,
+        null,
+        null,
+        List.of(),
+        path.frames(),
+        0,
+        0,
+        0,
+        example,
+        null,
+        rivals,
+        consequences,
+        null);
   }
 
   /**
@@ -40,7 +130,13 @@ public record Source(
    * 0, and {@code offset} tells one call from another.
    */
   public record Call(String file, int line, long offset, String function, String mpiFunction) {
-    static Call of(CallPath path) {
+    /** Such as "MPI_Recv in gather (race.c:41)". */
+    public String describe() {
+      String place = new SourceFrame(function, file, line, offset).toString().strip();
+      return mpiFunction + (place.isEmpty() ? "" : " in " + place);
+    }
+
+    public static Call of(CallPath path) {
       return of(path.function(), path.frames());
     }
 
@@ -51,7 +147,9 @@ public record Source(
     }
   }
 
-  /** What one rank did in two runs, in words that follow "rank 3". */
+  /**
+   * What one rank did in two runs, in words that follow "rank 3". A run of 0 is no ordinary one.
+   */
   public record Example(int rank, int runA, String inA, int runB, String inB) {}
 
   /** The ranks whose sends from one line competed in the example. */
@@ -67,13 +165,52 @@ public record Source(
     return Call.of(mpiFunction, callPath);
   }
 
+  /** The id of its call path. */
+  public long pathId() {
+    return CallPath.of(mpiFunction, callPath).id();
+  }
+
   public Source with(@Nullable Code around) {
+    return with(evidence, effect, because, findings, around);
+  }
+
+  public Source with(Evidence other) {
+    return with(other, effect, because, findings, code);
+  }
+
+  public Source with(Effect found) {
+    return with(evidence, found, because, findings, code);
+  }
+
+  public Source with(Reason found) {
+    return with(evidence, effect, found, findings, code);
+  }
+
+  public Source withFinding(String sentence) {
+    return with(
+        evidence,
+        effect,
+        because,
+        Stream.concat(findings.stream(), Stream.of(sentence)).toList(),
+        code);
+  }
+
+  private Source with(
+      Evidence newEvidence,
+      @Nullable Effect newEffect,
+      @Nullable Reason newReason,
+      List<String> newFindings,
+      @Nullable Code around) {
     return new Source(
         file,
         line,
         function,
         mpiFunction,
         cause,
+        newEvidence,
+        newEffect,
+        newReason,
+        newFindings,
         callPath,
         share,
         calls,
@@ -83,5 +220,28 @@ public record Source(
         competingSends,
         consequences,
         around);
+  }
+
+  /** Without parameters. In a stripped library it is the nearest caller that has a name. */
+  public String plainFunction() {
+    return callPath.stream()
+        .map(SourceFrame::plainFunction)
+        .filter(name -> !name.isEmpty())
+        .findFirst()
+        .orElse("");
+  }
+
+  /** Whether one of the entries names a function, a file or a library on its call path. */
+  public boolean liesIn(List<String> entries) {
+    return callPath.stream().anyMatch(frame -> entries.stream().anyMatch(frame::isNamedBy));
+  }
+
+  /** Where the program's own code called the library that the call lies in, if it lies in one. */
+  public Optional<SourceFrame> entryIntoLibrary() {
+    String program = callPath.isEmpty() ? "" : callPath.get(callPath.size() - 1).module();
+    return callPath.stream()
+        .filter(frame -> frame.module().equals(program))
+        .findFirst()
+        .filter(frame -> !frame.equals(callPath.get(0)));
   }
 }

@@ -5,7 +5,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Names the calls that make runs differ. Each run is compared with a panel of earlier ones: with
@@ -26,7 +25,6 @@ public final class SourceFinder {
   private final Set<Long> knownLanes = new HashSet<>();
   private final Suspects suspects = new Suspects();
   private long keptEvents;
-  private @Nullable Excerpt excerpt;
 
   /** Takes the number of events in all the runs that will be added. */
   public SourceFinder(long events) {
@@ -57,9 +55,6 @@ public final class SourceFinder {
     Causality.Reach inA = a.run.causality.spread(a.firstDiffering);
     Causality.Reach inB = b.run.causality.spread(b.firstDiffering);
     ProgramCheck.compare(a, inA, b, inB, suspects);
-    if (excerpt == null) {
-      excerpt = ExcerptBuilder.atFirstDifference(a, inA, b, inB).orElse(null);
-    }
     Blame.assign(a, inA);
     Blame.assign(b, inB);
   }
@@ -67,9 +62,5 @@ public final class SourceFinder {
   /** Call it once, after the last run. */
   public List<Source> sources() {
     return suspects.ranked();
-  }
-
-  public @Nullable Excerpt excerpt() {
-    return excerpt;
   }
 }

@@ -7,33 +7,41 @@ import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.zip.CRC32;
-import reprise.storage.BadInputException;
-import reprise.storage.ByteReader;
-import reprise.storage.DamagedFileException;
-import reprise.storage.FormatVersion;
+import reprise.files.BadInputException;
+import reprise.files.ByteReader;
+import reprise.files.DamagedFileException;
+import reprise.files.FormatVersion;
+import reprise.model.Gap;
 
 /** The header of one stream of one rank, and where its body lies. See docs/formats.md. */
-record Section(Path path, ByteBuffer header, long bodyAt) {
-  private static final int HEADER_SIZE = 48;
+record Section(Path path, Dialect dialect, ByteBuffer header, long bodyAt) {
+  private static final int LARGEST_HEADER = 64;
   private static final ByteBuffer MAGIC = ByteBuffer.wrap("RPRTRACE".getBytes(US_ASCII));
   private static final int CHECKSUM_AT = 20;
   private static final int LARGEST_BODY = Integer.MAX_VALUE - 16;
+  private static final int OPEN = 0;
+  private static final int CLOSED = 1;
+  private static final int AT_LIMIT = 2;
 
   static Section at(Path path, RandomAccessFile file, long at) throws IOException {
-    if (file.length() - at < HEADER_SIZE) {
-      throw new DamagedFileException(path, "it ends too early");
-    }
-    var section =
-        new Section(
-            path,
-            ByteBuffer.wrap(read(file, at, HEADER_SIZE)).order(ByteOrder.LITTLE_ENDIAN),
-            at + HEADER_SIZE);
-    if (!section.header.slice(0, MAGIC.limit()).equals(MAGIC)) {
+    ByteBuffer header =
+        ByteBuffer.wrap(
+                Arrays.copyOf(
+                    read(file, at, (int) Math.min(LARGEST_HEADER, file.length() - at)),
+                    LARGEST_HEADER))
+            .order(ByteOrder.LITTLE_ENDIAN);
+    if (!header.slice(0, MAGIC.limit()).equals(MAGIC)) {
       throw new DamagedFileException(path, "there is no trace header at byte " + at);
     }
-    FormatVersion.require(path, Short.toUnsignedInt(section.header.getShort(8)), TraceFile.FORMAT);
+    int version = Short.toUnsignedInt(header.getShort(8));
+    FormatVersion.require(path, version, Dialect.NEWEST);
+    Dialect dialect = Dialect.of(version);
+    Arrays.fill(header.array(), dialect.headerBytes(), LARGEST_HEADER, (byte) 0);
+
+    var section = new Section(path, dialect, header, at + dialect.headerBytes());
     if (section.length() < 0 || section.length() > file.length() - section.bodyAt) {
       throw new DamagedFileException(path, "it ends too early");
     }
@@ -43,11 +51,17 @@ record Section(Path path, ByteBuffer header, long bodyAt) {
     return section;
   }
 
-  /** Why tracing stopped before the program did. */
+  /** Whether the rank never came to the end of {@code MPI_Finalize}. */
+  boolean isOpen() {
+    return header.getShort(10) == OPEN;
+  }
+
+  /** Why the stream ends before a finished program would. */
   Optional<Gap.Reason> cut() {
     return switch (header.getShort(10)) {
-      case 1 -> Optional.empty();
-      case 2 -> Optional.of(Gap.Reason.AT_SIZE_LIMIT);
+      case OPEN -> Optional.of(Gap.Reason.UNFINISHED);
+      case CLOSED -> Optional.empty();
+      case AT_LIMIT -> Optional.of(Gap.Reason.AT_SIZE_LIMIT);
       default -> Optional.of(Gap.Reason.OUT_OF_ROOM);
     };
   }
@@ -81,18 +95,30 @@ record Section(Path path, ByteBuffer header, long bodyAt) {
     return (header.getInt(44) & 1) != 0;
   }
 
-  /** For a stream that was never closed, and so has no checksum. */
-  ByteReader uncheckedBody(RandomAccessFile file) throws IOException {
-    return new ByteReader(path, read(file, bodyAt, (int) length()));
+  /** Those that no record has counted yet. */
+  long pollsInBurst() {
+    return header.getLong(56);
   }
 
-  ByteReader body(RandomAccessFile file) throws IOException {
+  /** What the call that never returned was waiting for. */
+  ByteReader pending() throws IOException {
+    try (var file = new RandomAccessFile(path.toFile(), "r")) {
+      long at = bodyAt + length();
+      return new ByteReader(
+          path, read(file, at, (int) Math.max(0, Math.min(header.getInt(48), file.length() - at))));
+    }
+  }
+
+  /** An open stream has no checksum yet. */
+  ByteReader body(RandomAccessFile file, boolean mayBeOpen) throws IOException {
     byte[] body = read(file, bodyAt, (int) length());
     var crc = new CRC32();
     crc.update(body);
     crc.update(
-        ByteBuffer.allocate(HEADER_SIZE).put(0, header, 0, HEADER_SIZE).putInt(CHECKSUM_AT, 0));
-    if ((int) crc.getValue() != header.getInt(CHECKSUM_AT)) {
+        ByteBuffer.allocate(dialect.headerBytes())
+            .put(0, header, 0, dialect.headerBytes())
+            .putInt(CHECKSUM_AT, 0));
+    if (!(mayBeOpen && isOpen()) && (int) crc.getValue() != header.getInt(CHECKSUM_AT)) {
       throw new DamagedFileException(path, "the checksum of rank " + rank() + " is wrong");
     }
     return new ByteReader(path, body);

@@ -11,23 +11,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import reprise.files.Folders;
 import reprise.flag.Flagged;
-import reprise.graph.GraphFile;
 import reprise.graph.RunFile;
-import reprise.graph.RunGraph;
 import reprise.graph.TraceScript;
+import reprise.model.Gap;
 import reprise.results.Agreement;
+import reprise.results.Diagnosis;
 import reprise.results.Expectation;
 import reprise.results.Judgement;
 import reprise.results.Verdict;
 import reprise.slice.Selection;
 import reprise.source.CodeFinder;
 import reprise.source.Source;
-import reprise.storage.Folders;
-import reprise.trace.Gap;
 
 class CellComparerTest {
   @TempDir Path folder;
@@ -41,19 +41,14 @@ class CellComparerTest {
     List<ComparedRun> runs = new ArrayList<>();
     for (TraceScript script : traces) {
       var trace = new RunFile(Files.write(folder.resolve("trace-" + runs.size()), script.bytes()));
-      RunGraph graph = trace.read();
-      Path file = folder.resolve("graph-" + graph.execution().structure());
-      if (!Files.exists(file)) {
-        GraphFile.publish(file, graph);
-      }
-      runs.add(new ComparedRun(runs.size() + 1, graph.execution(), file, trace));
+      runs.add(ComparedRun.of(runs.size() + 1, trace, trace.path()));
     }
     var settings = ComparisonSettings.of(analysis, List.of(), false);
-    var shelf = new SliceShelf(folder.resolve("shelf"));
+    var shared = new SharedSlices(folder.resolve("shared"));
     for (int part : partsOfThree) {
-      shelf.fill(runs, settings, part, 3);
+      shared.fill(runs, settings, part, 3);
     }
-    CellComparer.compare(runs, settings, new CodeFinder(List.of(), Instant.EPOCH), shelf, folder);
+    CellComparer.compare(runs, settings, new CodeFinder(List.of(), Instant.EPOCH), shared, folder);
     return Comparison.read(folder);
   }
 
@@ -95,12 +90,40 @@ class CellComparerTest {
             List.of("wl-position-1", "eh-position"), null, List.of(), Selection.ALL, Selection.ALL);
     Comparison alone = compare(List.of(racing(1), racing(2)), kernels);
 
-    assertThat(compare(List.of(racing(1), racing(2)), kernels, 1, 2)).isEqualTo(alone);
-    assertThat(Folders.names(folder.resolve("shelf")))
-        .containsExactly("eh-position.0", "wl-position-1.1");
-    Files.copy(folder.resolve("shelf/eh-position.0"), folder.resolve("shelf/eh-position.1"));
+    assertThat(compare(List.of(racing(1), racing(2)), kernels, 0, 1)).isEqualTo(alone);
+    assertThat(Folders.names(folder.resolve("shared")))
+        .containsExactly("eh-position.0", "idle.-1", "idle.2", "wl-position-1.0");
+    Files.copy(folder.resolve("shared/eh-position.0"), folder.resolve("shared/eh-position.1"));
     assertThat(compare(List.of(racing(1), racing(2)), kernels).kernels().get(1).hasDistance())
         .isFalse();
+  }
+
+  /** Ranks 1 and 2 race to rank 0 again and again at line 1, and then once at line 2. */
+  private static TraceScript racingAtLength(long seed, int lastWinner) {
+    var trace = new TraceScript(3);
+    var random = new Random(seed);
+    long rounds = ExaminedRuns.USUAL_EVENTS / ExaminedRuns.FEWEST_RUNS / 4;
+    for (long round = 0; round <= rounds; round++) {
+      int winner = round < rounds ? 1 + random.nextInt(2) : lastWinner;
+      if (round == rounds) {
+        trace.barrier();
+      }
+      trace.rank(1).send(0, 0, 0, 4);
+      trace.rank(2).send(0, 0, 0, 4);
+      trace.rank(0).at(round < rounds ? 1 : 2).receive(TraceScript.ANY, winner);
+      trace.rank(0).receive(TraceScript.ANY, 3 - winner);
+    }
+    return trace;
+  }
+
+  @Test
+  void amongLargeRunsARaceThatOnlyTheLastShowsIsStillFound() throws IOException {
+    Comparison comparison =
+        compare(
+            IntStream.range(0, 7).mapToObj(run -> racingAtLength(run, run < 6 ? 1 : 2)).toList());
+
+    assertThat(comparison.sources()).extracting(Source::line).containsExactly(1, 2);
+    assertThat(comparison.notes()).singleElement().asString().contains("counted in 5 of the 7");
   }
 
   @Test
@@ -115,9 +138,9 @@ class CellComparerTest {
             Flagged.PathCount::flaggedShare,
             Flagged.PathCount::share)
         .containsExactlyInAnyOrder(
-            tuple("MPI_Barrier", 18L, 0.6, 12.0 / 19),
-            tuple("MPI_Isend", 6L, 0.2, 2.0 / 19),
-            tuple("MPI_Wait", 6L, 0.2, 2.0 / 19));
+            tuple("MPI_Barrier", 18L, 0.6, 9.0 / 16),
+            tuple("MPI_Isend", 6L, 0.2, 2.0 / 16),
+            tuple("MPI_Wait", 6L, 0.2, 2.0 / 16));
   }
 
   private static TraceScript broadcasting(int bytes, Gap.Reason... gaps) {
@@ -128,7 +151,7 @@ class CellComparerTest {
   }
 
   private Judgement judge(int failures, TraceScript... traces) throws IOException {
-    return Judgement.of(compare(List.of(traces)), failures);
+    return judge(compare(List.of(traces)), failures);
   }
 
   @Test
@@ -143,7 +166,7 @@ class CellComparerTest {
   void oneRunOrNoneProvesNothing() throws IOException {
     assertThat(judge(0, broadcasting(1)))
         .isEqualTo(new Judgement(Verdict.UNKNOWN, "there is only one run to compare", null));
-    assertThat(Judgement.of(Comparison.OF_NO_RUNS, 3))
+    assertThat(judge(Comparison.OF_NO_RUNS, 3))
         .isEqualTo(new Judgement(Verdict.UNKNOWN, "all runs failed", null));
   }
 
@@ -152,20 +175,22 @@ class CellComparerTest {
     Comparison comparison = compare(List.of(broadcasting(1), broadcasting(2)));
 
     assertThat(comparison.kernels().get(0).slices().get(0).max()).isZero();
-    assertThat(Judgement.of(comparison, 0).verdict()).isEqualTo(Verdict.NONDETERMINISTIC);
+    assertThat(judge(comparison, 0).verdict()).isEqualTo(Verdict.NONDETERMINISTIC);
   }
 
   @Test
   void unseenCommunicationIsNeverDeterministic() throws IOException {
     Comparison comparison =
         compare(List.of(broadcasting(1, Gap.Reason.ONE_SIDED), broadcasting(1)));
-    Judgement equal = Judgement.of(comparison, 0);
+    Judgement equal = judge(comparison, 0);
 
     assertThat(equal.verdict()).isEqualTo(Verdict.UNKNOWN);
     assertThat(equal.reason()).contains("one-sided");
     assertThat(
             Arrays.stream(Expectation.values())
-                .map(expected -> expected.check(comparison, 0, null, List.of()).holds()))
+                .map(
+                    expected ->
+                        expected.check(comparison, noDoubts(comparison), 0, List.of(), 0).holds()))
         .containsOnly(false);
     assertThat(judge(0, broadcasting(1, Gap.Reason.ONE_SIDED), broadcasting(2)).verdict())
         .isEqualTo(Verdict.NONDETERMINISTIC);
@@ -181,7 +206,7 @@ class CellComparerTest {
   void beyondTheLimitDistancesAreSampledButTheVerdictIsNot() throws IOException {
     Comparison comparison =
         compare(
-            IntStream.rangeClosed(0, LoadedRuns.MOST_GRAPHS)
+            IntStream.rangeClosed(0, ChosenRuns.MOST_GRAPHS)
                 .mapToObj(CellComparerTest::broadcasting)
                 .toList());
     var runs = new BitSet();
@@ -194,6 +219,25 @@ class CellComparerTest {
 
     assertThat(comparison.distinctExecutions()).isEqualTo(2001);
     assertThat(runs.cardinality()).isEqualTo(2000);
-    assertThat(comparison.notes()).anyMatch(note -> note.contains("2000 of the 2001 runs"));
+    assertThat(comparison.distanceNotes()).anyMatch(note -> note.contains("2000 of the 2001 runs"));
+  }
+
+  private static Diagnosis noDoubts(Comparison comparison) {
+    return new Diagnosis(
+        1,
+        comparison.sources(),
+        null,
+        Diagnosis.Outputs.NOT_COMPARED,
+        null,
+        List.of(),
+        false,
+        false,
+        List.of(),
+        List.of(),
+        List.of());
+  }
+
+  private static Judgement judge(Comparison comparison, int failures) {
+    return Judgement.of(comparison, noDoubts(comparison), failures);
   }
 }

@@ -13,7 +13,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 class GraphMlTest {
   private static final String KEYS =

@@ -13,7 +13,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
-import reprise.trace.Gap;
+import reprise.model.Gap;
 
 class MatchingTest {
   @Property(seed = "1", tries = 300)

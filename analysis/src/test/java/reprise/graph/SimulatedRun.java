@@ -111,7 +111,7 @@ public final class SimulatedRun {
       }
     } else if (choice < 96 && !inFlight.isEmpty()) {
       Message cancelled = inFlight.remove(random.nextInt(inFlight.size()));
-      trace.rank(cancelled.send.rank).cancelSend(cancelled.number);
+      trace.rank(cancelled.send.rank).cancel(cancelled.number);
       events.remove(cancelled.send);
     } else if (choice >= 96) {
       trace.barrier();
@@ -165,7 +165,7 @@ public final class SimulatedRun {
   private void settle(int rank, Post post) {
     posts.get(rank).remove(post);
     if (post.matched == null) {
-      trace.rank(rank).cancelPost(post.number);
+      trace.rank(rank).cancel(post.number);
       return;
     }
     int from = members.get(post.communicator).indexOf(post.matched.send.rank);

@@ -11,13 +11,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
-import reprise.storage.ByteWriter;
-import reprise.storage.Parallel;
-import reprise.trace.Gap;
+import reprise.files.ByteWriter;
+import reprise.model.Gap;
+import reprise.parallel.Parallel;
 
 /** Writes traces by hand, from docs/formats.md and independently of the C tracer. */
 public final class TraceScript {
@@ -53,10 +55,10 @@ public final class TraceScript {
   public byte[] bytes() {
     var file = new ByteArrayOutputStream();
     for (int rank = ranks.size() - 1; rank >= 0; rank--) {
-      rank(rank).call(3, "MPI_Finalize");
+      rank(rank).finish();
       byte[] body = rank(rank).out.toArray();
-      ByteBuffer header = ByteBuffer.allocate(48).order(ByteOrder.LITTLE_ENDIAN);
-      header.put("RPRTRACE".getBytes(US_ASCII)).putShort((short) 1).putShort(rank(rank).state);
+      ByteBuffer header = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
+      header.put("RPRTRACE".getBytes(US_ASCII)).putShort((short) 2).putShort(rank(rank).state);
       header.putInt(rank).putInt(ranks.size()).putInt(0).putLong(body.length).putLong(0).putLong(0);
       var crc = new CRC32();
       crc.update(body);
@@ -68,11 +70,15 @@ public final class TraceScript {
   }
 
   public RunGraph build() {
-    return read(GraphBuilder::build);
+    return index().matched().summary();
   }
 
   public Timeline timeline() {
-    return read(GraphBuilder::timeline);
+    return index().timeline();
+  }
+
+  public IndexedRun index() {
+    return read(file -> new RunFile(file).index());
   }
 
   private <T> T read(Parallel.Work<Path, T> reader) {
@@ -91,22 +97,52 @@ public final class TraceScript {
   public static final class Rank {
     private final ByteWriter out = new ByteWriter();
     private final List<String> sites = new ArrayList<>();
+    private final Map<String, int[]> offers = new HashMap<>();
     private int number;
+    private int names;
     private short state = 1;
+    private boolean continuesCall;
+    private boolean hasFinished;
+    private int line;
+    private int ticksBefore = 2;
+    private int ticksInside = 1;
 
     Rank() {
       call(2, "MPI_Init");
     }
 
+    /** The calls that follow are made from this line of script.py. */
+    public Rank at(int newLine) {
+      line = newLine;
+      return this;
+    }
+
+    /** The next call starts so many steps of 100 ns after the last one's end, and takes so many. */
+    public Rank timed(int before, int inside) {
+      ticksBefore = before;
+      ticksInside = inside;
+      return this;
+    }
+
     public int communicator(int parent, int... members) {
-      note(0x60, parent, members.length);
-      Arrays.stream(members).forEach(member -> LongStream.of(member, 0, 1).forEach(out::signed));
-      out.signed(0);
+      LongStream stretches =
+          Arrays.stream(members).boxed().flatMapToLong(member -> LongStream.of(member, 0, 1));
+      note(
+          64,
+          Stream.of(LongStream.of(parent, members.length), stretches, LongStream.of(0))
+              .flatMapToLong(fields -> fields)
+              .toArray());
       return ++number;
     }
 
     public int send(int communicator, int to, int tag, long bytes) {
       envelope(4, "MPI_Isend", communicator, to, tag, bytes);
+      return number;
+    }
+
+    /** Takes MPI_Ssend or MPI_Issend. */
+    public int sendSynchronously(String function, int communicator, int to, int tag) {
+      envelope(13, function, communicator, to, tag, 4);
       return number;
     }
 
@@ -120,6 +156,12 @@ public final class TraceScript {
       out.signed(number - post);
     }
 
+    /** For a non-blocking send or collective. */
+    public void complete(int start) {
+      call(12, "MPI_Wait");
+      out.signed(number - start);
+    }
+
     /** Posts and completes on the world, with tag 0. */
     public void receive(int wanted, int got) {
       complete(post(0, wanted, 0), 0, got, 0);
@@ -127,49 +169,118 @@ public final class TraceScript {
 
     public void probe(int wanted, int found) {
       envelope(7, "MPI_Probe", 0, wanted, 0, 0);
+      continuesCall = true;
       envelope(8, "MPI_Probe", 0, found, 0, 4);
     }
 
-    public void collective(String function, int communicator, long bytes) {
-      envelope(9, function, communicator, ANY, 0, bytes);
+    /** A poll that fails this often in a row. */
+    public void miss(String function, long key, int times) {
+      call(10, function);
+      out.signed(key);
+      note(69, times);
+      number++;
+    }
+
+    /** A poll succeeds. The next operation is what it found. */
+    public void answer(String function, long key) {
+      call(11, function);
+      out.signed(key);
+      continuesCall = true;
+    }
+
+    /** MPI_Waitany picks one of these sends and posts, among which 0 is no request. */
+    public void pick(int index, int... set) {
+      int[] before = offers.getOrDefault("" + line, new int[0]);
+      int site = siteOf("MPI_Waitany");
+      for (int i = 0; i < Math.max(set.length, before.length); i++) {
+        int now = i < set.length ? set[i] : 0;
+        if (now != (i < before.length ? before[i] : 0)) {
+          number++;
+          note(68, site, i, now == 0 ? 0 : number - now);
+        }
+      }
+      offers.put("" + line, set.clone());
+      answer("MPI_Waitany", index);
+    }
+
+    public int collective(String function, int communicator, long bytes) {
+      return collective(function, communicator, ANY, bytes);
+    }
+
+    public int collective(String function, int communicator, int root, long bytes) {
+      envelope(9, function, communicator, root, 0, bytes);
+      return number;
     }
 
     public void resolve(int post, int from, int tag) {
-      note(0x70, ++number - post, from, tag);
+      note(65, ++number - post, from, tag);
     }
 
-    public void cancelSend(int send) {
-      note(0x80, ++number - send);
-    }
-
-    public void cancelPost(int post) {
-      note(0x90, ++number - post);
+    public void cancel(int sendOrPost) {
+      note(66, ++number - sendOrPost);
     }
 
     public void gap(Gap.Reason reason) {
       if (reason == Gap.Reason.AT_SIZE_LIMIT) {
         state = 2;
       } else {
-        note(0x50, 0, reason.ordinal() + 1, 3, 0);
+        note(5, 0, reason.code(), 3, 0);
       }
     }
 
-    private void note(int head, long... numbers) {
-      out.putByte(head);
-      Arrays.stream(numbers).forEach(out::signed);
+    /** As a later tracer might write it. */
+    public void unknownNote(int type) {
+      note(type, 1, 2, 3);
+      number += type >= 64 ? 1 : 0;
+    }
+
+    private void finish() {
+      if (!hasFinished) {
+        at(0).call(3, "MPI_Finalize");
+      }
+      hasFinished = true;
+    }
+
+    private void note(int type, long... numbers) {
+      textNote(type, null, numbers);
+    }
+
+    private void textNote(int type, String text, long... numbers) {
+      var fields = new ByteWriter();
+      Arrays.stream(numbers).forEach(fields::signed);
+      if (text != null) {
+        fields.text(text);
+      }
+      out.putByte(0);
+      out.putByte(type);
+      out.bytes(fields.toArray());
+    }
+
+    private int siteOf(String function) {
+      if (!sites.contains(function + line)) {
+        if (line > 0 && names++ == 0) {
+          textNote(1, "script.py");
+          textNote(1, "main");
+        }
+        textNote(2, function, line == 0 ? new long[] {0} : new long[] {1, -2, 0, 1, line});
+        sites.add(function + line);
+      }
+      return sites.indexOf(function + line);
     }
 
     private void call(int head, String function) {
-      if (!sites.contains(function)) {
-        note(0x20, 0);
-        out.text(function);
-        sites.add(function);
-      }
       number++;
+      if (continuesCall) {
+        continuesCall = false;
+        out.putByte(head | 0x10);
+        return;
+      }
+      int site = siteOf(function);
       out.putByte(head);
-      out.unsigned(sites.indexOf(function));
-      out.signed(100);
-      out.unsigned(50);
+      out.unsigned(site);
+      out.signed(ticksBefore);
+      out.unsigned(ticksInside);
+      timed(2, 1);
     }
 
     private void envelope(int operation, String function, long... fields) {

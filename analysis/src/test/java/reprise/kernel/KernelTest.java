@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static reprise.graph.TraceScript.ANY;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -11,12 +12,13 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reprise.files.BadInputException;
+import reprise.graph.DetailedGraph;
 import reprise.graph.SimulatedRun;
 import reprise.graph.TraceScript;
 import reprise.graph.VertexKind;
 import reprise.slice.SlicedRuns;
 import reprise.slice.Slicing;
-import reprise.storage.BadInputException;
 
 class KernelTest {
   private static final List<String> KERNELS =
@@ -35,15 +37,13 @@ class KernelTest {
           "eh-logical_latency");
 
   @Property(seed = "5", tries = 25)
-  void agreesWithANaiveImplementation(@ForAll long seed) {
+  void agreesWithANaiveImplementation(@ForAll long seed) throws IOException {
     // Runs of one seed begin alike, so that many features are shared by most but not all.
     List<SimulatedRun> runs =
         IntStream.range(0, 6)
             .mapToObj(run -> new SimulatedRun(run < 4 ? seed : seed + run, 3, 120 + 15 * run))
             .toList();
-    var sliced =
-        new SlicedRuns(
-            runs.stream().map(run -> run.trace.timeline().details()).toList(), Slicing.BARRIERS);
+    SlicedRuns sliced = slice(runs.stream().map(run -> run.trace).toList());
     long barriers =
         runs.stream()
             .mapToLong(
@@ -53,15 +53,13 @@ class KernelTest {
                         .count())
             .max()
             .orElseThrow();
-    List<Integer> indices =
-        sliced.indices().stream().filter(index -> index >= 0 && index < barriers - 1).toList();
+    List<Integer> indices = IntStream.range(0, (int) barriers - 1).boxed().toList();
     assertThat(indices).isNotEmpty();
 
     for (int index : indices) {
       List<NaiveKernels> naive = runs.stream().map(run -> new NaiveKernels(run, 3, index)).toList();
       for (String kernel : KERNELS) {
-        SliceDistances distances =
-            SliceDistances.compute(sliced, index, Kernel.parse(kernel), 1 + index % 3);
+        SliceDistances distances = measure(sliced, index, Kernel.parse(kernel), 1 + index % 3);
         for (int a = 0; a < runs.size(); a++) {
           for (int b = 0; b < a; b++) {
             assertThat(distances.betweenGraphs(a, b))
@@ -73,10 +71,27 @@ class KernelTest {
     }
   }
 
-  private static double distance(String kernel, int slice, TraceScript a, TraceScript b) {
-    var sliced =
-        new SlicedRuns(List.of(a.timeline().details(), b.timeline().details()), Slicing.BARRIERS);
-    return SliceDistances.compute(sliced, slice, Kernel.parse(kernel)).betweenGraphs(0, 1);
+  private static SlicedRuns slice(List<TraceScript> traces) throws IOException {
+    List<DetailedGraph> graphs = traces.stream().map(trace -> trace.timeline().details()).toList();
+    return new SlicedRuns(
+        graphs.stream().map(run -> run.graph().outline()).toList(), graphs::get, Slicing.BARRIERS);
+  }
+
+  private static SliceDistances measure(SlicedRuns runs, int index, Kernel kernel, int passes)
+      throws IOException {
+    return SliceDistances.compute(
+        runs.cut(
+                List.of(index),
+                (graph, slice) -> LabelledSlice.of(graph, slice, kernel.label()).pack())
+            .get(0)
+            .ofRuns(),
+        kernel,
+        passes);
+  }
+
+  private static double distance(String kernel, int slice, TraceScript a, TraceScript b)
+      throws IOException {
+    return measure(slice(List.of(a, b)), slice, Kernel.parse(kernel), 1).betweenGraphs(0, 1);
   }
 
   private static TraceScript race(int first, int second) {
@@ -89,14 +104,14 @@ class KernelTest {
   }
 
   @Test
-  void positionSeesASwapThatLogicalTimeIsBlindTo() {
+  void positionSeesASwapThatLogicalTimeIsBlindTo() throws IOException {
     // Two sends and two receives each get a new label: four lost and four gained.
     assertThat(distance("wl-position-1", 0, race(1, 2), race(2, 1))).isEqualTo(Math.sqrt(8));
     assertThat(distance("wl-logical_time-5", 0, race(1, 2), race(2, 1))).isZero();
   }
 
   @Test
-  void callstackSeesWhichFunctionWasCalledAndWallTimeWhen() {
+  void callstackSeesWhichFunctionWasCalledAndWallTimeWhen() throws IOException {
     TraceScript broadcast = new TraceScript(1).barrier().everywhere("MPI_Bcast").barrier();
     TraceScript reduction = new TraceScript(1).barrier().everywhere("MPI_Reduce").barrier();
     var late = new TraceScript(1);
@@ -124,7 +139,7 @@ class KernelTest {
   }
 
   @Test
-  void positionDoesNotCarryARaceIntoTheNextSlice() {
+  void positionDoesNotCarryARaceIntoTheNextSlice() throws IOException {
     assertThat(distance("wl-position-1", 1, raceThenCalm(1, 2), raceThenCalm(2, 1))).isZero();
     assertThat(distance("wl-logical_time-5", 1, raceThenCalm(1, 2), raceThenCalm(2, 1)))
         .isPositive();

@@ -24,7 +24,7 @@ import reprise.comparison.Comparison;
 import reprise.comparison.DistanceFile;
 import reprise.comparison.KdtsComparer;
 import reprise.comparison.KernelResult;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 class KdtsTest {
   /** Three runs in two slices, as NumPy pickles them under each protocol. */

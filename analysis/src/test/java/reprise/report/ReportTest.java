@@ -21,18 +21,21 @@ import org.junit.jupiter.api.io.TempDir;
 import reprise.comparison.Comparison;
 import reprise.comparison.Estimate;
 import reprise.comparison.KernelResult;
+import reprise.files.Bundled;
+import reprise.files.Folders;
 import reprise.flag.Flagged;
+import reprise.graph.AnalysisVersion;
 import reprise.graph.Execution;
+import reprise.model.SourceFrame;
 import reprise.results.CellResult;
 import reprise.results.Claim;
+import reprise.results.Diagnosis;
 import reprise.results.Failure;
+import reprise.results.Invocation;
 import reprise.results.Measurements;
 import reprise.results.Published;
 import reprise.results.Results;
 import reprise.source.Source;
-import reprise.storage.Bundled;
-import reprise.storage.Folders;
-import reprise.trace.SourceFrame;
 
 class ReportTest {
   private static final String MARKUP = "<script>alert(1)</script>";
@@ -42,6 +45,15 @@ class ReportTest {
 
   private static CellResult cell(
       String id, Map<String, String> parameters, List<KernelResult> kernels, Published published) {
+    return cell(id, parameters, kernels, published, Source.Effect.FAILS);
+  }
+
+  private static CellResult cell(
+      String id,
+      Map<String, String> parameters,
+      List<KernelResult> kernels,
+      Published published,
+      Source.Effect effect) {
     var frame = new SourceFrame(MARKUP + "求解", "race.c", 2, 0);
     var source =
         new Source(
@@ -50,6 +62,10 @@ class ReportTest {
             MARKUP,
             "MPI_Recv",
             Source.Cause.WILDCARD,
+            Source.Evidence.OBSERVED,
+            effect,
+            null,
+            List.of(MARKUP),
             List.of(frame),
             1,
             4,
@@ -69,11 +85,13 @@ class ReportTest {
     var comparison =
         new Comparison(
             1,
+            AnalysisVersion.CURRENT,
             3,
             3,
             true,
             3,
             Execution.Counts.NONE,
+            List.of(),
             List.of(),
             List.of(),
             null,
@@ -83,15 +101,26 @@ class ReportTest {
     String log = (MARKUP + "\n").repeat(300);
     var attempts =
         new CellResult.Attempts(
-            5,
+            new Invocation(MARKUP, List.of(MARKUP)),
+            Collections.nCopies(5, new Failure.Attempt(4, 1, MARKUP, 1, 1, "exit")),
             5,
             Collections.nCopies(
-                5, new Failure(4, "exited with code 1", List.of(MARKUP), "log", log)),
+                5,
+                new Failure(
+                    4,
+                    "exited with code 1",
+                    List.of(MARKUP),
+                    List.of(MARKUP),
+                    "log",
+                    log,
+                    MARKUP,
+                    "log")),
             List.of());
     return CellResult.of(
-        new CellResult.Subject(id, MARKUP, parameters, 4, null, List.of(), published),
+        new CellResult.Subject(id, MARKUP, parameters, false, 4, null, List.of(), 0, published),
         attempts,
         comparison,
+        Diagnosis.ofEventsAlone(comparison, "nothing more is known"),
         Measurements.NONE,
         null);
   }
@@ -132,7 +161,7 @@ class ReportTest {
     assertThat(folder.resolve(Report.PAGE))
         .content()
         .contains("&lt;script&gt;")
-        .doesNotContain("<script");
+        .doesNotContain("<script>alert");
     Path figures = folder.resolve(Report.FIGURES);
     List<String> names =
         Folders.names(figures).stream()
@@ -185,6 +214,40 @@ class ReportTest {
   }
 
   @Test
+  void distancesThatAreAllZeroAreDrawnOnlyBesidePublishedOnes() throws IOException {
+    List<KernelResult> still =
+        List.of(
+            new KernelResult(
+                "wl-position-1",
+                null,
+                null,
+                null,
+                1,
+                List.of(),
+                List.of(new KernelResult.SliceSummary(0, 0.0, 0.1, 0, 0, 0, 0, 0, List.of(3L)))));
+
+    write(
+        List.of(
+            cell("plain", Map.of(), still, Published.NOTHING),
+            cell("cited", Map.of(), still, new Published(List.of(3.0), List.of()))));
+
+    assertThat(folder.resolve("figures/plain.wl-position-1.svg")).doesNotExist();
+    assertThat(folder.resolve("figures/cited.wl-position-1.svg"))
+        .content()
+        .contains("published median");
+  }
+
+  @Test
+  void thePageLeadsWithTheHarmfulSource() throws IOException {
+    write(
+        List.of(
+            cell("harmless", Map.of(), List.of(), Published.NOTHING, Source.Effect.NONE_SEEN),
+            cell("harmful", Map.of(), List.of(), Published.NOTHING, Source.Effect.FAILS)));
+
+    assertThat(folder.resolve(Report.PAGE)).content().contains("In harmful and 1 more cell.");
+  }
+
+  @Test
   void eachClaimIsJudgedWithBothNumbers() {
     CellResult cell =
         cell(
@@ -204,7 +267,8 @@ class ReportTest {
     assertThat(cell.claims())
         .extracting(Claim.Outcome::holds)
         .containsExactly(true, false, true, true, false, false);
-    assertThat(Findings.details(cell))
+    assertThat(Findings.checks(cell))
+        .extracting(Page.Check::text)
         .contains("Claim does not hold: the median at level 0.5 is 3 ± 0.3; measured 2.5.");
   }
 
@@ -216,9 +280,23 @@ class ReportTest {
             .toList());
 
     assertThat(Files.size(folder.resolve(Report.PAGE))).isLessThan(10_000_000);
-    assertThat(folder.resolve(Report.PAGE))
-        .content()
-        .contains("500 more cells are in results.json");
+    assertThat(folder.resolve(Report.PAGE)).content().contains("500 more cells are in <a");
+  }
+
+  @Test
+  void aSummaryOfManyWordyCellsFitsAScreenAndLeadsWithTheFailures() {
+    List<CellResult> cells =
+        IntStream.range(0, 60)
+            .mapToObj(i -> cell("cell-" + i, Map.of(), rising(), Published.NOTHING))
+            .toList();
+    var summary = new Summary(Results.of("s", cells), "out", (standing, text) -> text);
+
+    assertThat(summary.inFull()).hasSizeGreaterThan(300);
+    assertThat(summary.onOneScreen())
+        .hasSizeLessThan(40)
+        .startsWith("s: Runs crashed in all 60 cells.")
+        .contains("  Run 4 exited with code 1: " + MARKUP)
+        .endsWith("For all that was found: reprise show out");
   }
 
   @Test

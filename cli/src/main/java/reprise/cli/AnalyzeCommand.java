@@ -14,6 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import reprise.campaign.AnalysisReader;
 import reprise.comparison.Analysis;
+import reprise.directory.ResultsDirectory;
 import reprise.stage.Reanalysis;
 
 @Command(
@@ -85,6 +86,7 @@ final class AnalyzeCommand implements Callable<Integer> {
                     "slices",
                     slices)),
             key -> "--" + key.replaceFirst("(kernel|flag)s", "$1"));
-    return Summary.print(new Reanalysis(analysis).analyse(source, output));
+    ResultsDirectory directory = new Reanalysis(analysis).analyse(source, output);
+    return SummaryPrinter.print(directory, directory.root());
   }
 }

@@ -3,12 +3,14 @@ package reprise.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import reprise.archive.Archiver;
-import reprise.report.Numbers;
+import reprise.text.Numbers;
 
 @Command(
     name = "archive",
@@ -27,17 +29,39 @@ final class ArchiveCommand implements Callable<Integer> {
   @Option(names = "--traces", description = "Packs every run's trace too.")
   private boolean withTraces;
 
+  @Option(
+      names = "--include",
+      paramLabel = "PATH",
+      description = "Packs a private file or folder that the runs used; may be repeated.")
+  private List<Path> included = new ArrayList<>();
+
   @Override
   public Integer call() throws IOException {
-    int files = Archiver.pack(argument.openLaunched(), withTraces, output, Terminal::say);
+    Archiver.Packed packed = Archiver.pack(argument.openLaunched(), withTraces, included, output);
     Terminal.OUT.println(
         "Packed "
-            + Numbers.counted(files, "file")
+            + Numbers.counted(packed.files(), "file")
             + " into the zip file "
             + output
             + " ("
             + Numbers.significant((double) Files.size(output) / 1e6, 2)
             + " MB).");
+    printList(
+        "From outside the campaign's folder:",
+        packed.outside().stream().map(Path::toString).toList());
+    printList(
+        "Left out (--include PATH packs a private file all the same):",
+        packed.leftOut().entrySet().stream()
+            .map(file -> file.getKey() + ", since " + file.getValue())
+            .toList());
+    printList("Left to the environment, and asked for by 'reprise reproduce':", packed.variables());
     return ExitCode.DONE;
+  }
+
+  private static void printList(String heading, List<String> lines) {
+    if (!lines.isEmpty()) {
+      Terminal.OUT.println(heading);
+      lines.forEach(line -> Terminal.OUT.println("  " + line));
+    }
   }
 }

@@ -1,11 +1,15 @@
 package reprise.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -13,8 +17,11 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import reprise.campaign.Campaign;
 import reprise.campaign.CampaignReader;
-import reprise.campaign.LaunchLine;
-import reprise.storage.BadInputException;
+import reprise.campaign.Draft;
+import reprise.campaign.Text;
+import reprise.files.BadInputException;
+import reprise.typed.TypedInput;
+import reprise.typed.TypedLine;
 
 /** The campaign of run and plan: a file, a command after {@code --}, or a pattern's switches. */
 final class CampaignArgument {
@@ -32,23 +39,22 @@ final class CampaignArgument {
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command = CommandSpec.create();
 
-  Campaign read(PlanOptions options) throws IOException {
-    Campaign campaign = choose(options);
+  /** Without {@code input}, a typed line gets no piped standard input. */
+  Campaign read(PlanOptions options, @Nullable TypedInput input) throws IOException {
+    Campaign campaign = choose(options, input);
     if (shows) {
       Terminal.say(new String(campaign.source().content(), UTF_8));
     }
     return campaign;
   }
 
-  private Campaign choose(PlanOptions options) throws IOException {
+  private Campaign choose(PlanOptions options, @Nullable TypedInput input) throws IOException {
     boolean isCommand = command.commandLine().getParseResult().originalArgs().contains("--");
     if (switches.pattern != null && words.isEmpty()) {
       return switches.draft(switches.pattern, options.runs).read(options.settings);
     }
     if (isCommand && switches.pattern == null) {
-      return switches
-          .complete(LaunchLine.parse(words).draft(options.runs, switches.processes))
-          .read(options.settings);
+      return ofTypedLine(options, input);
     }
     if (words.size() != 1) {
       throw new BadInputException(
@@ -63,5 +69,20 @@ final class CampaignArgument {
               + ", use --set KEY=VALUE");
     }
     return CampaignReader.read(Path.of(words.get(0)), options.settingsWithRuns());
+  }
+
+  private Campaign ofTypedLine(PlanOptions options, @Nullable TypedInput input) throws IOException {
+    Draft draft = switches.complete(new TypedLine(words).draft(options.runs, switches.processes));
+    Optional<Path> file = TypedInput.redirectedFile();
+    Optional<Path> piped = file.isEmpty() && input != null ? input.piped() : Optional.empty();
+    file.map(path -> Text.literal(path.toString()).toString())
+        .or(() -> piped.map(unused -> Campaign.Typed.PIPED_INPUT))
+        .ifPresent(name -> draft.put("stdin", name, "standard input"));
+    Path here = Path.of("").toAbsolutePath();
+    Path alias = Path.of(requireNonNullElse(System.getenv("PWD"), ""));
+    boolean isAlias = alias.isAbsolute() && Files.exists(alias) && Files.isSameFile(alias, here);
+    return draft.read(
+        options.settings,
+        new Campaign.Typed((isAlias ? alias : here).toString(), piped.orElse(null)));
   }
 }

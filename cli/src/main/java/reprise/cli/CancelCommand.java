@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import reprise.directory.ResultsDirectory;
 import reprise.launch.Cancellation;
-import reprise.report.Numbers;
-import reprise.store.ResultsDirectory;
+import reprise.text.Numbers;
 
 @Command(
     name = "cancel",

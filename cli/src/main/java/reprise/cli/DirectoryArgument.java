@@ -3,7 +3,7 @@ package reprise.cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
-import reprise.store.ResultsDirectory;
+import reprise.directory.ResultsDirectory;
 
 /** The argument of the commands that act on a results directory. */
 final class DirectoryArgument {

@@ -11,12 +11,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import reprise.campaign.Draft;
-import reprise.campaign.LaunchLine;
 import reprise.campaign.Locations;
-import reprise.process.Shell;
-import reprise.storage.BadInputException;
-import reprise.storage.Bundled;
-import reprise.storage.Publication;
+import reprise.campaign.Text;
+import reprise.files.BadInputException;
+import reprise.files.Bundled;
+import reprise.files.Publication;
+import reprise.text.Shell;
+import reprise.typed.TypedInput;
+import reprise.typed.TypedLine;
 
 @Command(
     name = "init",
@@ -63,7 +65,11 @@ final class InitCommand implements Callable<Integer> {
   }
 
   private Draft draft() throws IOException {
-    Draft draft = LaunchLine.parse(command).draft("20", List.of());
+    Draft draft = new TypedLine(command).draft("20", List.of());
+    TypedInput.redirectedFile()
+        .ifPresent(
+            input ->
+                draft.put("stdin", Text.literal(input.toString()).toString(), "standard input"));
     draft.read(List.of());
     return draft;
   }

@@ -1,7 +1,7 @@
 package reprise.cli;
 
-import reprise.scheduler.Schedulers;
-import reprise.store.ResultsDirectory;
+import reprise.directory.ResultsDirectory;
+import reprise.site.Site;
 
 /** Tells a user who presses Ctrl-C how to go on. */
 final class Interruption {
@@ -14,9 +14,9 @@ final class Interruption {
 
   private Interruption() {}
 
-  static void arm(ResultsDirectory directory, String scheduler) {
+  static void arm(ResultsDirectory directory, Site site) {
     advice =
-        scheduler.equals(Schedulers.LOCAL)
+        !site.capabilities().keepsJobsWithoutDriver()
             ? "Interrupted. Finished runs are kept. To go on: "
                 + Terminal.command("resume", directory)
             : "Interrupted. Submitted jobs go on; 'reprise cancel' ends them. To submit what is"

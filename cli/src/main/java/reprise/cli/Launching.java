@@ -2,6 +2,11 @@ package reprise.cli;
 
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import reprise.directory.Inventory;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
+import reprise.directory.ShownReport;
 import reprise.job.Tools;
 import reprise.launch.Dispatcher;
 import reprise.launch.Observer;
@@ -9,11 +14,6 @@ import reprise.launch.Retry;
 import reprise.launch.Supervisor;
 import reprise.manifest.Intent;
 import reprise.scheduler.SchedulerException;
-import reprise.scheduler.Schedulers;
-import reprise.store.Inventory;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
-import reprise.store.ShownReport;
 import reprise.toolchain.Toolchains;
 
 /** What run, resume and watch share once they know what to complete. */
@@ -26,24 +26,33 @@ final class Launching {
   private final ResultsDirectory directory;
   private final Observer observer = new ProgressDisplay();
   private final Dispatcher dispatcher;
+  private final BooleanSupplier isOutdated;
 
   Launching(ResultsDirectory directory, Toolchains toolchains) throws IOException {
-    this(directory, toolchains, Main.tools());
+    this(directory, toolchains, Main.tools(), () -> false);
   }
 
-  private Launching(ResultsDirectory directory, Toolchains toolchains, Tools tools) {
+  private Launching(
+      ResultsDirectory directory, Toolchains toolchains, Tools tools, BooleanSupplier isOutdated) {
+    this.isOutdated = isOutdated;
     this.directory = directory;
     dispatcher = new Dispatcher(directory, tools, toolchains, observer);
   }
 
   static int start(PlanOptions.Planned planned, LaunchOptions options) throws IOException {
+    return start(planned, options, () -> false);
+  }
+
+  /** No findings are printed if {@code isOutdated} says so once they are there. */
+  static int start(PlanOptions.Planned planned, LaunchOptions options, BooleanSupplier isOutdated)
+      throws IOException {
     Tools tools = Main.tools();
     Intent intent = planned.plan().intent();
     // Writing the jobs finds what the scheduler or launcher cannot take, before anything is made.
     new Dispatcher(planned.directory(), tools, planned.toolchains(), Observer.SILENT).check(intent);
     ResultsDirectory directory = planned.directory().create();
     planned.plan().install(directory);
-    var launching = new Launching(directory, planned.toolchains(), tools);
+    var launching = new Launching(directory, planned.toolchains(), tools, isOutdated);
     return launching.launch(intent, options, launching.dispatcher::start);
   }
 
@@ -51,17 +60,16 @@ final class Launching {
     return launch(intent, options, dispatcher::resume);
   }
 
-  private int launch(Intent intent, LaunchOptions options, Dispatch dispatch) throws IOException {
-    String scheduler = intent.site().scheduler();
-    boolean waits = options.wait || scheduler.equals(Schedulers.LOCAL);
-    Interruption.arm(directory, scheduler);
+  private int launch(Intent asked, LaunchOptions options, Dispatch dispatch) throws IOException {
+    boolean waits = options.wait || !asked.site().capabilities().keepsJobsWithoutDriver();
+    Interruption.arm(directory, asked.site());
     if (options.retryFailed) {
-      Retry.setAsideCutRuns(directory, intent);
+      Retry.setAsideCutRuns(directory, asked);
     }
     Optional<Inventory> settled = Optional.empty();
+    Intent intent = options.retryFailed ? Retry.ofFailedRuns(directory, asked) : asked;
     try {
-      settled =
-          dispatch.submit(options.retryFailed ? Retry.ofFailedRuns(directory, intent) : intent);
+      settled = dispatch.submit(intent);
     } catch (SchedulerException e) {
       if (e.kind() == SchedulerException.Kind.REFUSED) {
         throw e;
@@ -83,12 +91,11 @@ final class Launching {
       return conclude(settled.get());
     }
     if (waits) {
-      return watch();
+      return watch(intent);
     }
-    Inventory inventory =
-        Inventory.read(directory, directory.latestLaunch().orElseThrow().intent());
+    Inventory inventory = Inventory.read(directory, intent);
     if (inventory.isSettled()) {
-      return Summary.print(directory);
+      return SummaryPrinter.print(directory, inventory.report());
     }
     Terminal.OUT.println(
         "Submitted. You can log out; the report will be "
@@ -101,16 +108,20 @@ final class Launching {
     return ExitCode.DONE;
   }
 
-  int watch() throws IOException {
-    return conclude(new Supervisor(directory, dispatcher, observer).supervise());
+  int watch(Intent intent) throws IOException {
+    return conclude(new Supervisor(directory, intent, dispatcher, observer).supervise());
   }
 
   private int conclude(Inventory inventory) throws IOException {
-    if (Interruption.hasHappened()) {
+    if (Interruption.hasHappened() || isOutdated.getAsBoolean()) {
       return ExitCode.INCOMPLETE;
     }
-    int code = inventory.isReported() ? Summary.print(directory) : ExitCode.INCOMPLETE;
-    if (!inventory.isSettled()) {
+    int code =
+        inventory.hasReport()
+            ? SummaryPrinter.print(directory, inventory.report())
+            : ExitCode.INCOMPLETE;
+    if (!inventory.hasReport()
+        || inventory.pendingRuns() + inventory.pendingFollowUps() + inventory.pendingSteps() > 0) {
       code = Math.max(code, ExitCode.INCOMPLETE);
       Terminal.say(
           "The campaign is incomplete. To go on: " + Terminal.command("resume", directory));

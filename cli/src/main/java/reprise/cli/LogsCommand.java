@@ -8,14 +8,15 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import reprise.directory.CellFolder;
+import reprise.directory.CellProgress;
+import reprise.directory.LaunchFolder;
+import reprise.directory.LogTail;
+import reprise.directory.ResultsDirectory;
+import reprise.files.Folders;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
-import reprise.storage.Folders;
-import reprise.store.CellFolder;
-import reprise.store.CellProgress;
-import reprise.store.LaunchFolder;
-import reprise.store.LogTail;
-import reprise.store.ResultsDirectory;
+import reprise.results.Failure;
 
 @Command(
     name = "logs",
@@ -46,7 +47,7 @@ final class LogsCommand implements Callable<Integer> {
     for (PlannedCell cell : intent.cells()) {
       for (CellFolder.FailedAttempt attempt :
           CellProgress.read(directory, intent, cell).attempts()) {
-        logs.add(Summary.describe(directory, cell.id(), attempt.describe(cell.id())));
+        logs.add(describe(directory, cell.id(), attempt.describe(cell.id())));
       }
     }
     return logs;
@@ -61,5 +62,19 @@ final class LogsCommand implements Callable<Integer> {
       }
     }
     return logs;
+  }
+
+  private static String describe(ResultsDirectory directory, String cell, Failure failure) {
+    return cell
+        + " run "
+        + failure.run()
+        + " "
+        + failure.cause()
+        + (failure.errorLine().isEmpty() ? ".\n" : ": " + failure.errorLine() + "\n")
+        + failure.logTail().indent(4)
+        + String.join("\n", failure.backtrace()).indent(2)
+        + String.join("\n", failure.positions()).indent(2)
+        + "  Log: "
+        + Terminal.shown(directory.resolve(failure.errorLog()));
   }
 }

@@ -11,10 +11,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import reprise.directory.DamageMarks;
+import reprise.files.BadInputException;
+import reprise.files.DamagedFileException;
+import reprise.files.FileErrors;
 import reprise.job.Tools;
 import reprise.scheduler.SchedulerException;
-import reprise.storage.BadInputException;
-import reprise.storage.FileErrors;
+import reprise.text.Shell;
 
 /** The {@code reprise} command. */
 @Command(
@@ -33,7 +36,9 @@ public final class Main {
           PlanCommand.class,
           StatusCommand.class,
           WatchCommand.class,
+          ShowCommand.class,
           LogsCommand.class,
+          ReplayCommand.class,
           ResumeCommand.class,
           CancelCommand.class,
           CleanCommand.class,
@@ -101,6 +106,13 @@ public final class Main {
     }
     if (!Interruption.hasHappened()) {
       Terminal.say(FileErrors.describe(error));
+    }
+    if (error instanceof DamagedFileException damage) {
+      DamageMarks.leave(damage)
+          .ifPresent(
+              root ->
+                  Terminal.say(
+                      "To make it again: reprise resume " + Shell.quote(Terminal.shown(root))));
     }
     boolean isRefused =
         error instanceof SchedulerException refusal

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import reprise.campaign.Benchmark;
 import reprise.campaign.Draft;
-import reprise.storage.BadInputException;
-import reprise.yaml.Spelling;
+import reprise.files.BadInputException;
+import reprise.text.Spelling;
 
 /** The switches of ANACIN-X's {@code comm_pattern_analysis.sh} that describe an experiment. */
 final class PatternSwitches {

@@ -15,18 +15,18 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import reprise.directory.Inventory;
+import reprise.directory.ResultsDirectory;
+import reprise.files.BadInputException;
+import reprise.files.Publication;
+import reprise.files.TextFiles;
 import reprise.job.JobSet;
 import reprise.launch.Dispatcher;
 import reprise.launch.Observer;
 import reprise.launch.Retry;
 import reprise.manifest.Intent;
 import reprise.plan.Forecast;
-import reprise.report.Numbers;
-import reprise.storage.BadInputException;
-import reprise.storage.Publication;
-import reprise.storage.TextFiles;
-import reprise.store.Inventory;
-import reprise.store.ResultsDirectory;
+import reprise.text.Numbers;
 
 @Command(
     name = "plan",
@@ -45,7 +45,7 @@ final class PlanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    PlanOptions.Planned planned = planning.plan(campaign.read(planning));
+    PlanOptions.Planned planned = planning.plan(campaign.read(planning, null));
     ResultsDirectory directory = planned.directory();
     Intent intent =
         options.retryFailed
@@ -59,7 +59,7 @@ final class PlanCommand implements Callable<Integer> {
       write(jobs, scripts);
     }
 
-    List<Forecast> cells = Forecast.of(inventory);
+    List<Forecast> cells = Forecast.of(inventory, planned.plan().whyNotReused());
     List<List<String>> rows =
         new ArrayList<>(
             List.of(List.of("cell", "runs", "reused", "failed", "to trace", "core-hours", "why")));

@@ -12,10 +12,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import reprise.campaign.Campaign;
 import reprise.campaign.CellIds;
+import reprise.directory.ResultsDirectory;
 import reprise.plan.Plan;
 import reprise.plan.Planner;
 import reprise.site.Site;
-import reprise.store.ResultsDirectory;
 import reprise.toolchain.Toolchains;
 
 /** The options that turn a campaign into a plan. */
@@ -37,6 +37,9 @@ final class PlanOptions {
       paramLabel = "N",
       description = "Repetitions of each cell.")
   @Nullable String runs;
+
+  @Option(names = "--fresh", description = "Makes new runs. The stored ones stay, as superseded.")
+  boolean isFresh;
 
   @Mixin SiteOptions where = new SiteOptions();
 
@@ -61,6 +64,7 @@ final class PlanOptions {
     ResultsDirectory directory =
         ResultsDirectory.intendedFor(ResultsDirectory.Kind.CAMPAIGN, folder);
     var toolchains = new Toolchains(Terminal::say);
-    return new Planned(Planner.plan(campaign, site, directory, toolchains), directory, toolchains);
+    return new Planned(
+        Planner.plan(campaign, site, directory, toolchains, isFresh), directory, toolchains);
   }
 }

@@ -11,7 +11,7 @@ import java.util.zip.ZipFile;
 import reprise.campaign.Campaign;
 import reprise.campaign.CampaignReader;
 import reprise.campaign.Locations;
-import reprise.storage.Bundled;
+import reprise.files.Bundled;
 
 /** The campaigns of {@code campaigns/published}, which travel in the jar. */
 final class PublishedCampaigns {

@@ -8,19 +8,14 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import reprise.archive.Archive;
 import reprise.archive.Changes;
-import reprise.archive.Disclosure;
-import reprise.archive.Outcome;
-import reprise.process.Shell;
-import reprise.storage.BadInputException;
-import reprise.storage.Folders;
-import reprise.storage.Publication;
-import reprise.store.Inventory;
-import reprise.store.ResultsDirectory;
-import reprise.yaml.Spelling;
+import reprise.archive.ReportedLaunch;
+import reprise.directory.Inventory;
+import reprise.directory.ResultsDirectory;
+import reprise.files.BadInputException;
+import reprise.text.Shell;
+import reprise.text.Spelling;
 
 @Command(
     name = "reproduce",
@@ -38,11 +33,7 @@ final class ReproduceCommand implements Callable<Integer> {
       description = "What to repeat. Without it, the published experiments are listed.")
   private @Nullable String subject;
 
-  @Option(
-      names = {"-y", "--yes"},
-      description = "Runs an archive's commands without asking.")
-  private boolean isTrusted;
-
+  @Mixin private TrustOption trust = new TrustOption();
   @Mixin private PlanOptions planning = new PlanOptions();
   @Mixin private LaunchOptions options = new LaunchOptions();
 
@@ -70,26 +61,16 @@ final class ReproduceCommand implements Callable<Integer> {
   }
 
   private int repeat(Path file) throws IOException {
-    Archive archive = Archive.open(file);
-    // The original's own directory would have nothing left to run.
-    Path output = planning.outputFor(archive.name() + "-reproduced");
-    ResultsDirectory intended =
-        ResultsDirectory.intendedFor(ResultsDirectory.Kind.CAMPAIGN, output);
-    planning.where.site();
-    if (!hasConsent(archive, file)) {
-      throw new BadInputException(
-          "Nothing was run. To run these commands without being asked, add --yes.");
-    }
-    // Jobs run the archive's programs from there, so it must be where compute nodes can read it.
-    Path unpacked =
-        intended.create().resolve(ResultsDirectory.ARCHIVES).resolve(archive.fingerprint());
-    Publication.folder(unpacked, archive::unpack);
-    PlanOptions.Planned planned =
-        planning.plan(archive.campaignIn(unpacked, planning.settingsWithRuns()), output);
+    OpenedArchive opened =
+        new ArchiveOpener(planning, trust.isTrusted, false).open(file, "-reproduced");
+    Path unpacked = opened.unpacked();
+    PlanOptions.Planned planned = opened.planned();
+    Path output = opened.output();
     int code = Launching.start(planned, options);
     if (Inventory.read(ResultsDirectory.open(output), planned.plan().intent()).isReported()) {
       Terminal.OUT.println("\nFrom the archive to this reproduction:");
-      Changes.between(Outcome.ofUnpacked(unpacked), Outcome.read(output))
+      Changes.between(ReportedLaunch.ofUnpacked(unpacked), ReportedLaunch.read(output))
+          .lines()
           .forEach(Terminal.OUT::println);
     } else {
       Terminal.say(
@@ -97,19 +78,5 @@ final class ReproduceCommand implements Callable<Integer> {
               + Shell.quoteAll(List.of("reprise", "compare", file.toString(), output.toString())));
     }
     return code;
-  }
-
-  private boolean hasConsent(Archive archive, Path file) throws IOException {
-    Path scratch = Files.createTempDirectory("reprise-");
-    try {
-      archive.unpack(scratch);
-      Outcome.ofUnpacked(scratch);
-      Terminal.say(file + " would run this with your rights, and may bring the programs with it:");
-      Disclosure.of(archive.campaignIn(scratch, planning.settingsWithRuns()))
-          .forEach(line -> Terminal.say("  " + line.replace(scratch.toString(), "ARCHIVE")));
-    } finally {
-      Folders.delete(scratch);
-    }
-    return isTrusted || Terminal.ask("Run it?");
   }
 }

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import reprise.directory.ResultsDirectory;
 import reprise.manifest.Intent;
 import reprise.plan.Resumption;
-import reprise.store.ResultsDirectory;
 import reprise.toolchain.Toolchains;
 
 @Command(
@@ -22,13 +22,7 @@ final class ResumeCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     ResultsDirectory directory = argument.openLaunched();
     var toolchains = new Toolchains(Terminal::say);
-    Intent intent =
-        Resumption.of(
-            directory.latestLaunch().orElseThrow().intent(),
-            where.file,
-            where.scheduler(),
-            where.queue,
-            toolchains);
+    Intent intent = Resumption.of(directory, where.choices(), toolchains);
     return new Launching(directory, toolchains).resume(intent, options);
   }
 }

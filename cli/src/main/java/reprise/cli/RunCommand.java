@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import reprise.typed.TypedInput;
 
 @Command(
     name = "run",
-    description = "Runs a campaign, or whatever of it is not done yet.",
+    description =
+        "Runs a campaign, or whatever of it is not done yet. A typed line always runs anew.",
     footer = {
       "",
       "Example: reprise run study.yaml --set runs=50 --scheduler slurm",
@@ -21,6 +23,14 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    return Launching.start(planning.plan(campaign.read(planning)), options);
+    var input = new TypedInput(Terminal::say);
+    while (true) {
+      int code =
+          Launching.start(planning.plan(campaign.read(planning, input)), options, input::hasGrown);
+      if (!input.hasGrown() || Interruption.hasHappened()) {
+        return code;
+      }
+      Terminal.say("More standard input has come since the launch, so the runs are made again.");
+    }
   }
 }

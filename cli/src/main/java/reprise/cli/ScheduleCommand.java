@@ -18,21 +18,21 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import reprise.archive.Changes;
-import reprise.archive.Outcome;
+import reprise.archive.ReportedLaunch;
 import reprise.campaign.Campaign;
 import reprise.campaign.CampaignReader;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
+import reprise.files.BadInputException;
+import reprise.files.FileErrors;
+import reprise.files.Folders;
+import reprise.files.Publication;
 import reprise.launch.JobSurvey;
-import reprise.launch.Timetable;
 import reprise.manifest.Launch;
-import reprise.process.Shell;
 import reprise.results.Results;
+import reprise.schedule.Timetable;
 import reprise.site.Site;
-import reprise.storage.BadInputException;
-import reprise.storage.FileErrors;
-import reprise.storage.Folders;
-import reprise.storage.Publication;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
+import reprise.text.Shell;
 import reprise.yaml.Scalars;
 
 @Command(
@@ -68,6 +68,8 @@ final class ScheduleCommand implements Callable<Integer> {
 
   @Mixin private PlanOptions planning = new PlanOptions();
 
+  @Mixin private CheckOptions checking = new CheckOptions();
+
   private int launchesLeft;
   private int latestCode;
 
@@ -76,6 +78,7 @@ final class ScheduleCommand implements Callable<Integer> {
     if ((cron == null) != isOnce) {
       throw new BadInputException("give either --cron, as in --cron '30 2 * * *', or --once");
     }
+    checking.validate();
     Campaign campaign = read();
     Path series = planning.outputFor(campaign.name() + "-scheduled");
     if (ResultsDirectory.isAt(series)) {
@@ -135,10 +138,14 @@ final class ScheduleCommand implements Callable<Integer> {
           "Since "
               + before.get().getFileName()
               + ":\n"
-              + String.join("\n", Changes.between(Outcome.read(before.get()), Outcome.read(folder)))
+              + String.join(
+                  "\n",
+                  Changes.between(ReportedLaunch.read(before.get()), ReportedLaunch.read(folder))
+                      .lines())
               + "\n";
       Publication.text(folder.resolve("changes.txt"), changes);
       Terminal.OUT.println("\n" + changes);
+      code = Math.max(code, checking.check(Results.read(before.get()), Results.read(folder)));
     }
     return code;
   }
@@ -160,14 +167,22 @@ final class ScheduleCommand implements Callable<Integer> {
   private String commandForCron(Path series) throws IOException {
     Site site = planning.where.site();
     List<String> words = new ArrayList<>(List.of("env", "LC_ALL=C.UTF-8"));
-    Stream.of("PATH", "LD_LIBRARY_PATH", "SLURM_CONF", "LSF_ENVDIR", "XDG_CACHE_HOME")
+    Stream.of(
+            "PATH",
+            "LD_LIBRARY_PATH",
+            "SLURM_CONF",
+            "LSF_ENVDIR",
+            "PBS_CONF_FILE",
+            "FLUX_URI",
+            "XDG_CACHE_HOME")
         .filter(System.getenv()::containsKey)
         .forEach(name -> words.add(name + "=" + System.getenv(name)));
     words.addAll(
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-jar",
-            Main.jar().toAbsolutePath().toString(),
+            // The copy in the cache would miss every upgrade.
+            System.getProperty("reprise.jar", Main.jar().toAbsolutePath().toString()),
             "schedule",
             "--once",
             "--output=" + series,
@@ -178,7 +193,11 @@ final class ScheduleCommand implements Callable<Integer> {
     if (!site.chosenQueue().isEmpty()) {
       words.add("--queue=" + site.chosenQueue());
     }
+    if (site.parallel().isChosen()) {
+      words.add("--parallel=" + (site.parallel().most() == 0 ? "auto" : site.parallel().most()));
+    }
     planning.settingsWithRuns().forEach(setting -> words.add("--set=" + setting));
+    words.addAll(checking.asTyped());
     words.add(file.toAbsolutePath().toString());
     String command =
         "cd "

@@ -14,8 +14,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import reprise.process.Shell;
-import reprise.storage.Publication;
+import reprise.files.Publication;
+import reprise.text.Shell;
 
 /**
  * Writes the distribution's man pages and completions from the commands themselves. The build runs

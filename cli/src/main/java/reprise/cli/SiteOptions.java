@@ -1,46 +1,51 @@
 package reprise.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import reprise.scheduler.Schedulers;
+import reprise.site.Parallelism;
 import reprise.site.Site;
-import reprise.site.SiteReader;
+import reprise.site.SiteChoices;
 import reprise.yaml.Scalars;
 
 /** The options that say where to run. */
 final class SiteOptions {
   @Option(
       names = {"--scheduler", "-sc"},
-      paramLabel = "local|slurm|lsf",
-      description = "Overrides the site file's scheduler. 'unscheduled' is local.")
+      paramLabel = "NAME",
+      description =
+          "local, slurm, lsf, pbs or flux, in place of the site file's. 'unscheduled' is local.")
   private @Nullable String scheduler;
 
   @Option(
       names = {"--queue", "-q", "-sq"},
       paramLabel = "NAME",
       description = "Overrides the site file's queue.")
-  @Nullable String queue;
+  private @Nullable String queue;
 
   @Option(
       names = "--site",
       paramLabel = "FILE",
       description = "The site file. Default: reprise/site.yaml in your XDG config folder.")
-  @Nullable Path file;
+  private @Nullable Path file;
 
-  @Nullable String scheduler() {
-    return scheduler != null && scheduler.equalsIgnoreCase("unscheduled")
-        ? Schedulers.LOCAL
-        : scheduler;
+  @Option(
+      names = "--parallel",
+      paramLabel = "N|auto",
+      description = "Makes this many runs side by side, each on cores of its own. Default: 1.")
+  private @Nullable String parallel;
+
+  SiteChoices choices() {
+    return new SiteChoices(
+        file,
+        "unscheduled".equalsIgnoreCase(scheduler) ? Schedulers.LOCAL : scheduler,
+        queue == null ? null : Scalars.word(queue),
+        parallel == null ? null : Parallelism.parse(parallel, true));
   }
 
   Site site() throws IOException {
-    Site site = SiteReader.find(file).withChosenQueue(queue == null ? "" : Scalars.word(queue));
-    String named = requireNonNullElse(scheduler(), site.scheduler());
-    return site.withScheduler(
-        named.isEmpty() ? Schedulers.byDefault(System.getenv()) : Schedulers.checkedName(named));
+    return choices().site();
   }
 }

@@ -10,12 +10,12 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import reprise.directory.ResultsDirectory;
+import reprise.directory.ShownReport;
+import reprise.files.Json;
 import reprise.launch.Status;
 import reprise.report.Findings;
-import reprise.report.Numbers;
-import reprise.storage.Json;
-import reprise.store.ResultsDirectory;
-import reprise.store.ShownReport;
+import reprise.text.Numbers;
 
 @Command(
     name = "status",

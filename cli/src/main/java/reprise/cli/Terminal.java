@@ -17,8 +17,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import reprise.process.Shell;
-import reprise.store.ResultsDirectory;
+import reprise.directory.ResultsDirectory;
+import reprise.text.Shell;
 
 /** Results go to standard output; notices and progress to standard error. */
 final class Terminal {

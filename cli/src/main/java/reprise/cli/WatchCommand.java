@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import reprise.store.ResultsDirectory;
+import reprise.directory.ResultsDirectory;
 import reprise.toolchain.Toolchains;
 
 @Command(
@@ -17,7 +17,8 @@ final class WatchCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     ResultsDirectory directory = argument.openLaunched();
-    Interruption.arm(directory, directory.latestLaunch().orElseThrow().launch().scheduler());
-    return new Launching(directory, new Toolchains(Terminal::say)).watch();
+    Interruption.arm(directory, directory.latestLaunch().orElseThrow().intent().site());
+    return new Launching(directory, new Toolchains(Terminal::say))
+        .watch(directory.latestLaunch().orElseThrow().intent());
   }
 }

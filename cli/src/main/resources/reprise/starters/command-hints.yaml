@@ -1,5 +1,5 @@
-    # Each run works in a folder of its own. Files that the command names are copied there.
-    # inputs: [mesh/, "*.cfg"]      # other files that it reads
+    # Each run works in a folder of its own. It gets the files that it looks for from this one.
+    # inputs: [mesh/, "*.cfg"]      # copied at the launch, so that you can go on editing
     # timeout: 5m                   # for one run
     # noise: [0, 200us]             # delays sends, to bring out races that a quiet machine hides
     # outputs: [result.dat]         # does the answer vary too?

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What users of ANACIN-X bring along. */
-class AnacinIT extends WorkspaceTest {
+class AnacinIT extends WarmWorkspaceTest {
   private static final Path SAMPLES = Workspace.PROJECT.resolveSibling("shared/samples/anacin-x");
 
   @ParameterizedTest
@@ -50,6 +50,7 @@ class AnacinIT extends WorkspaceTest {
   }
 
   @Test
+  @TakesLong
   void itsSwitchesRunAPatternWhoseGraphsLoadInIgraphAndGiveTheSameDistances() throws Exception {
     Prerequisites.mpi();
     Prerequisites.require(

@@ -1,69 +1,73 @@
 package reprise.cli;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.util.List;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import reprise.text.Shell;
 
 class ArchitectureTest {
+  private static final String ADAPTERS = "reprise.[slurm|lsf|pbs|flux]";
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("reprise");
 
   @Test
-  void adaptersSeeOnlyTheSchedulerPackage() {
+  void adaptersSeeOnlyTheSchedulerPackageAndTheEscaper() {
     classes()
         .that()
-        .resideInAnyPackage("reprise.slurm", "reprise.lsf")
+        .resideInAnyPackage(ADAPTERS)
         .should()
-        .onlyDependOnClassesThat()
-        .resideInAnyPackage("reprise.slurm", "reprise.lsf", "reprise.scheduler", "java..", "")
+        .onlyDependOnClassesThat(
+            resideInAnyPackage(ADAPTERS, "reprise.scheduler", "java..", "")
+                .or(equivalentTo(Shell.class)))
         .check(PRODUCT);
   }
 
   @Test
-  void theAnalysisKnowsNothingOfTheRestAndNobodyKnowsTheCommandsOrAnAdapter() {
-    String[] analysis =
-        Stream.of(
-                "storage",
-                "trace",
-                "profile",
-                "graph",
-                "slice",
-                "kernel",
-                "flag",
-                "source",
-                "pickle",
-                "comparison",
-                "results",
-                "figure",
-                "report")
-            .map(name -> "reprise." + name)
-            .toArray(String[]::new);
-
+  void onlyTheServiceLoaderKnowsTheLocalScheduler() {
     noClasses()
         .that()
-        .resideInAnyPackage(analysis)
+        .resideOutsideOfPackage("reprise.local")
         .should()
-        .dependOnClassesThat(resideInAPackage("reprise..").and(resideOutsideOfPackages(analysis)))
+        .dependOnClassesThat()
+        .resideInAPackage("reprise.local")
         .check(PRODUCT);
-    for (String leaf : List.of("reprise.cli", "reprise.slurm", "reprise.lsf", "reprise.local")) {
-      noClasses()
-          .that()
-          .resideOutsideOfPackage(leaf)
-          .should()
-          .dependOnClassesThat()
-          .resideInAPackage(leaf)
-          .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheDecoderKnowsTheFirstTraceFormat() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.(Dialect|Format1)")
+        .should()
+        .dependOnClassesThat()
+        .haveSimpleName("Format1")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void everyPackageSaysWhatItIsFor() throws IOException {
+    try (Stream<Path> sources =
+        Files.find(
+            Workspace.PROJECT,
+            7,
+            (path, attributes) -> path.toString().matches(".*/src/main/java/.*\\.java"))) {
+      assertThat(sources.map(source -> source.resolveSibling("package-info.java")).distinct())
+          .isNotEmpty()
+          .allMatch(Files::exists);
     }
   }
 

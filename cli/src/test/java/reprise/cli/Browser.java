@@ -1,43 +1,34 @@
 package reprise.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.file.Files;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import org.apache.pdfbox.Loader;
+import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.text.PDFTextStripper;
+import org.openqa.selenium.By;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.print.PrintOptions;
 
-/** Headless Chromium, driven through ChromeDriver's protocol on loopback. */
+/** Headless Chromium. Both programs are named, so that Selenium fetches none. */
 final class Browser implements AutoCloseable {
-  private static final Pattern PORT = Pattern.compile("started successfully on port ([0-9]+)");
-
-  private final HttpClient client = HttpClient.newHttpClient();
-  private final ObjectMapper json = new ObjectMapper();
-  private final Process process;
-  private final String session;
+  private final ChromeDriver driver;
 
   Browser(Workspace workspace) throws Exception {
     Prerequisites.programs("chromium", "chromedriver");
-    workspace.environment.put("TMPDIR", workspace.root.resolve("steer").toString());
-    Workspace.Started started = workspace.start(List.of("chromedriver", "--port=0"));
-    process = started.process();
-    Path log = started.out();
-    Workspace.await("ChromeDriver listens", () -> PORT.matcher(Files.readString(log)).find());
-    String driver =
-        "http://127.0.0.1:"
-            + PORT.matcher(Files.readString(log)).results().findFirst().orElseThrow().group(1)
-            + "/session";
-    List<String> options =
-        new ArrayList<>(
-            List.of(
+    var options =
+        new ChromeOptions()
+            .setBinary(workspace.shell("command -v chromium").strip())
+            .addArguments(
                 "--headless",
                 "--disable-gpu",
                 "--disable-quic",
@@ -45,69 +36,76 @@ final class Browser implements AutoCloseable {
                 "--disable-background-networking",
                 "--disable-component-update",
                 "--disable-sync",
-                "--user-data-dir=" + workspace.root.resolve("steer/chromium")));
+                "--user-data-dir=" + workspace.root.resolve("steer/chromium"));
     if (System.getProperty("user.name").equals("root")) {
-      options.add("--no-sandbox");
+      options.addArguments("--no-sandbox");
     }
-    Map<String, Object> wanted =
-        Map.of(
-            "goog:chromeOptions",
-            Map.of("args", options),
-            "goog:loggingPrefs",
-            Map.of("browser", "ALL", "performance", "ALL"));
-    session =
-        driver
-            + "/"
-            + post(driver, Map.of("capabilities", Map.of("alwaysMatch", wanted)))
-                .get("sessionId")
-                .asText();
-  }
-
-  private JsonNode post(String address, Map<String, Object> body) throws Exception {
-    HttpResponse<String> reply =
-        client.send(
-            HttpRequest.newBuilder(URI.create(address))
-                .version(HttpClient.Version.HTTP_1_1)
-                .POST(HttpRequest.BodyPublishers.ofString(json.writeValueAsString(body)))
+    options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL", "performance", "ALL"));
+    driver =
+        new ChromeDriver(
+            new ChromeDriverService.Builder()
+                .usingDriverExecutable(new File(workspace.shell("command -v chromedriver").strip()))
+                .withEnvironment(Map.of("TMPDIR", workspace.root.resolve("steer").toString()))
                 .build(),
-            HttpResponse.BodyHandlers.ofString());
-    assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
-    return json.readTree(reply.body()).get("value");
+            options);
   }
 
-  void open(Path page) throws Exception {
-    post(session + "/url", Map.of("url", page.toUri().toString()));
+  void open(Path page) {
+    driver.get(page.toUri().toString());
   }
 
-  void click(String xpath) throws Exception {
-    String element =
-        post(session + "/element", Map.of("using", "xpath", "value", xpath))
-            .elements()
-            .next()
-            .asText();
-    post(session + "/element/" + element + "/click", Map.of());
+  void click(String xpath) {
+    driver.findElement(By.xpath(xpath)).click();
+  }
+
+  void type(String xpath, CharSequence keys) {
+    driver.findElement(By.xpath(xpath)).sendKeys(keys);
+  }
+
+  Object evaluate(String expression) {
+    return driver.executeScript("return " + expression);
+  }
+
+  void bePhone() {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", 390, "height", 844, "deviceScaleFactor", 1, "mobile", true));
+  }
+
+  void preferDark() {
+    driver.executeCdpCommand(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
+  }
+
+  void switchScriptsOff() {
+    driver.executeCdpCommand("Emulation.setScriptExecutionDisabled", Map.of("value", true));
+  }
+
+  /** The text on paper, with single spaces between its words. */
+  String printed() throws IOException {
+    byte[] pdf = Base64.getDecoder().decode(driver.print(new PrintOptions()).getContent());
+    try (PDDocument document = Loader.loadPDF(pdf)) {
+      return new PDFTextStripper().getText(document).replaceAll("\\s+", " ");
+    }
   }
 
   /** What a reader sees, without what is folded away. */
-  String text() throws Exception {
-    return post(
-            session + "/execute/sync",
-            Map.of("script", "return document.body.innerText", "args", List.of()))
-        .asText();
+  String text() {
+    return (String) driver.executeScript("return document.body.innerText");
   }
 
-  List<String> consoleMessages() throws Exception {
-    return post(session + "/se/log", Map.of("type", "browser")).findValuesAsText("message");
+  List<String> consoleMessages() {
+    return logged("browser");
   }
 
   /**
    * The addresses that pages from files have asked for, other than data that they hold themselves.
    */
-  List<String> requests() throws Exception {
+  List<String> requests() throws IOException {
     List<String> addresses = new ArrayList<>();
-    for (String entry :
-        post(session + "/se/log", Map.of("type", "performance")).findValuesAsText("message")) {
-      JsonNode request = json.readTree(entry).at("/message/params");
+    for (String entry : logged("performance")) {
+      JsonNode request = new ObjectMapper().readTree(entry).at("/message/params");
       if (request.path("documentURL").asText().startsWith("file:")
           && !request.at("/request/url").asText("data:").startsWith("data:")) {
         addresses.add(request.at("/request/url").asText());
@@ -116,13 +114,12 @@ final class Browser implements AutoCloseable {
     return addresses;
   }
 
-  /** Chromium's processes overwrite their environment, so the workspace would not find them. */
+  private List<String> logged(String type) {
+    return driver.manage().logs().get(type).getAll().stream().map(LogEntry::getMessage).toList();
+  }
+
   @Override
   public void close() {
-    List<ProcessHandle> all = process.descendants().toList();
-    all.forEach(ProcessHandle::destroyForcibly);
-    while (all.stream().anyMatch(one -> !Workspace.procFile(one, "cmdline").isEmpty())) {
-      Thread.onSpinWait();
-    }
+    driver.quit();
   }
 }

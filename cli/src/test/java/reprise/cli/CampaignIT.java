@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import reprise.site.SiteReader;
 
 /** Whole campaigns under real MPI. */
-class CampaignIT extends WorkspaceTest {
+class CampaignIT extends WarmWorkspaceTest {
   private static final String PATTERNS =
       """
       experiments:
@@ -75,6 +75,7 @@ class CampaignIT extends WorkspaceTest {
   }
 
   @Test
+  @TakesLong
   void everyPatternFinishesWithMegabyteMessagesAndSendsWhatItShould() throws Exception {
     JsonNode cells =
         run(
@@ -114,6 +115,7 @@ class CampaignIT extends WorkspaceTest {
   }
 
   @Test
+  @TakesLong
   void lammpsRunsUnchangedAndIsDeterministic() throws Exception {
     Prerequisites.programs("lmp");
     Prerequisites.require(
@@ -164,6 +166,7 @@ class CampaignIT extends WorkspaceTest {
   }
 
   @Test
+  @TakesLong
   void everyShippedCampaignCanBePlannedAndEverySiteFileIsValid() throws Exception {
     Prerequisites.programs("mpicc", "lmp", "hpcc");
     Prerequisites.require(

@@ -4,36 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.List;
-import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import reprise.scheduler.Schedulers;
 
-/** What holds under a scheduler that can be asked, go down, refuse and forget. */
+/**
+ * What holds under a scheduler that can be asked, go down and refuse. RecoveryTest has the cases
+ * that any would give.
+ */
 abstract class ClusterContract extends SchedulerContract {
-  /** Ends a job as its owner would, behind Reprise's back. */
-  abstract void cancelNatively(String id) throws Exception;
-
-  abstract void runOutOfTime(String id) throws Exception;
-
-  abstract void goDown() throws Exception;
-
-  abstract void comeBack() throws Exception;
-
-  /** Makes the next submission create its job without saying so, until the returned step is run. */
-  abstract Callable<?> loseNextReply() throws Exception;
-
-  abstract void limit(int arrayIndex, int jobs) throws Exception;
-
-  abstract void forgetAllJobs() throws Exception;
-
-  /**
-   * The name of each job or array that the scheduler knows, once for each time it was submitted.
-   */
-  abstract List<String> jobNames() throws Exception;
+  abstract Cluster cluster();
 
   abstract String timeLimitDirective(int minutes);
+
+  /** For what depends on no adapter, so that a stand-in adds little to a real scheduler. */
+  private void skipStandInsUnlessLong() {
+    Assumptions.assumeTrue(
+        !(cluster() instanceof StandIn) || "true".equals(System.getenv(TakesLong.SWITCH)));
+  }
 
   private String idOf(Study study, String label) throws IOException {
     return Files.readString(study.path("jobs/0001/" + label + ".id")).strip();
@@ -48,6 +38,8 @@ abstract class ClusterContract extends SchedulerContract {
 
   @Test
   void theReportAppearsWithNoDriverAliveWhateverBecomesOfItsFiles() throws Exception {
+    skipStandInsUnlessLong();
+    analyseInOwnProcess();
     var study = new Study(workspace, 3);
     workspace.jar = Files.copy(Workspace.JAR, workspace.root.resolve("driver.jar"));
     study.tell("hold", 1);
@@ -76,12 +68,10 @@ abstract class ClusterContract extends SchedulerContract {
   @Test
   void whatTheSchedulerCannotTakeIsRefusedByName() throws Exception {
     var study = new Study(workspace, 2);
-    study.directory = "two\nlines";
-    assertThat(study.run(2).err())
-        .contains("cannot take a line break in the path of the results directory");
+    site("account: 'a\"b'");
+    assertThat(study.run(2).err()).contains("cannot take the character \" in ", "account");
     assertThat(study.path("")).doesNotExist();
 
-    study.directory = "out";
     site("queue: nosuch");
     assertThat(study.run(2).err()).contains("refused", "nosuch");
     site("queue: batch");
@@ -91,9 +81,10 @@ abstract class ClusterContract extends SchedulerContract {
 
   @Test
   void aJobCancelledBehindItsBackLeavesAPartialReportAndResumesElsewhere() throws Exception {
+    skipStandInsUnlessLong();
     Study study = midwayWithoutDriver();
 
-    cancelNatively(idOf(study, "trace-1"));
+    cluster().cancel(idOf(study, "trace-1"));
     Workspace.await("the partial report is there", () -> Files.exists(study.path("report.html")));
     awaitNoProcess();
     assertThat(study.path("report.html")).content().contains("2 of 4 runs finished.");
@@ -113,7 +104,7 @@ abstract class ClusterContract extends SchedulerContract {
     Study study = midwayWithoutDriver();
     Workspace.Started watcher = workspace.startReprise("watch", "out");
 
-    runOutOfTime(idOf(study, "trace-1"));
+    cluster().runOutOfTime(idOf(study, "trace-1"));
     Workspace.await("the rest is resubmitted", () -> Files.exists(study.path("jobs/0002")));
     study.release("hold", 3);
 
@@ -123,60 +114,22 @@ abstract class ClusterContract extends SchedulerContract {
   }
 
   @Test
-  void aJobNearItsLimitStartsNoNewRun() throws Exception {
-    // The set-up seems to have taken nearly all of the job's time.
-    site("time_limit: 10m", "setup: SECONDS=597");
-    var study = new Study(workspace, 2);
-
-    assertThat(study.run(0, "--wait").err())
-        .contains("stopped before its time limit", "Launch 2: 1 run");
-    study.assertEachRanOnce(2);
-  }
-
-  @Test
-  void anOutageDelaysASubmissionAndLeavesStatusHonest() throws Exception {
-    site("retries: 20");
-    var study = new Study(workspace, 2);
-    study.tell("hold", 2);
-    goDown();
-    Workspace.Started driver = study.start();
-    Workspace.await("the submission has failed", () -> driver.errSoFar().contains("Trying again"));
-    comeBack();
-    driver.finish().expect(0);
-    study.awaitStartOf(2);
-    study.noteFinished();
-
-    goDown();
-    assertThat(workspace.reprise(1, "status", "out").out()).contains("unknown", "1/2 done");
-    workspace.reprise(1, "clean", "out");
-    site("retries: 0");
-    assertThat(workspace.reprise(1, "resume", "out").err())
-        .contains("Not everything was submitted");
-    comeBack();
-    study.release("hold", 2);
-    workspace.reprise(0, "watch", "out");
-
-    study.assertEachRanOnce(2);
-    assertThat(jobNames()).hasSize(2);
-  }
-
-  @Test
   void aSubmissionWhoseReplyWasLostIsFoundAndNotRepeated() throws Exception {
     site("retries: 20");
     var study = new Study(workspace, 2);
-    Callable<?> recover = loseNextReply();
+    Callable<?> recover = cluster().loseNextReply();
     Workspace.Started driver = study.start("--wait");
     Workspace.await("the submission has failed", () -> driver.errSoFar().contains("Trying again"));
     recover.call();
     driver.finish().expect(0);
 
     study.assertEachRanOnce(2);
-    assertThat(jobNames()).hasSize(2).doesNotHaveDuplicates();
+    assertThat(cluster().jobNames()).hasSize(2).doesNotHaveDuplicates();
   }
 
   @Test
   void anArrayBeyondTheLimitStillRunsEverything() throws Exception {
-    limit(3, 1000);
+    cluster().limit(3, 1000);
     site("max_jobs: 50");
     var study = new Study(workspace, 5);
 
@@ -187,42 +140,68 @@ abstract class ClusterContract extends SchedulerContract {
 
   @Test
   void aFullQueueGetsFewerJobs() throws Exception {
-    limit(1000, 5);
-    site("max_jobs: 50");
+    cluster().limit(1000, 5);
+    site("max_jobs: 50", "retries: 20");
     var study = new Study(workspace, 6);
 
-    assertThat(study.run(0, "--wait").err())
-        .contains("takes no more jobs", "6 runs in 3 " + scheduler() + " jobs");
+    study.tell("hold", 1, 2, 3, 4, 5, 6);
+    Workspace.Started driver = study.start("--wait");
+    Workspace.await("the queue is full", () -> driver.errSoFar().contains("takes no more jobs"));
+    study.release("hold", 1, 2, 3, 4, 5, 6);
+
+    // An array is refused whole. Single jobs are taken until the queue is full.
+    assertThat(driver.finish().expect(0).err())
+        .contains(
+            Schedulers.named(scheduler()).capabilities().hasArrays()
+                ? "6 runs in 3 " + scheduler() + " jobs"
+                : "1 run in 1 " + scheduler() + " job");
     study.assertEachRanOnce(6);
   }
 
   @Test
-  void jobsThatTheSchedulerHasForgottenAreNotWaitedFor() throws Exception {
-    Study study = midwayWithoutDriver();
-    workspace.killEverything();
-    forgetAllJobs();
-    study.release("hold", 3);
+  void aSuspensionDoesNotCountAgainstTheTimeout() throws Exception {
+    skipStandInsUnlessLong();
+    var study = new Study(workspace, 2, "timeout: 8s");
+    study.tell("hold", 2);
+    Workspace.Started driver = study.start("--wait");
+    study.awaitStartOf(2);
 
-    assertThat(workspace.status("out").get("state").asText()).isEqualTo("incomplete");
-    study.resume(0);
-    study.assertComplete(4);
+    cluster().suspend(idOf(study, "trace-1"), 9);
+    study.release("hold", 2);
+
+    assertThat(driver.finish().expect(0).out()).contains("solver-p2: deterministic");
+    study.assertEachRanOnce(2);
+    assertThat(study.result().at("/wall_seconds/total/max").asDouble(99)).isLessThan(8);
   }
 
   @Test
-  void aDriverKilledWhileItSubmitsIsResumed() throws Exception {
-    var study = new Study(workspace, 2);
-    var random = new Random(12);
-    for (String sign : List.of("jobs/0001", "jobs/0002")) {
-      Process driver = study.start().process();
-      Workspace.await("it submits", () -> Files.exists(study.path(sign)) || !driver.isAlive());
-      Thread.sleep(random.nextInt(60));
-      List<ProcessHandle> children = driver.children().toList();
-      driver.destroyForcibly().waitFor();
-      children.forEach(ProcessHandle::destroyForcibly);
-      study.noteFinished();
-    }
-    study.resume(0);
+  void anOutageIsToldFromARefusal() throws Exception {
+    site("retries: 0");
+    var study = new Study(workspace, 1);
+    cluster().goDown();
 
-    study.assertComplete(2);
+    assertThat(study.run(1).err()).contains("Not everything was submitted");
+    assertThat(workspace.reprise(1, "status", "out").out()).contains("unknown");
+    workspace.reprise(1, "clean", "out");
+  }
+
+  @Test
+  void followUpRunsAreMadeWithNoDriverAliveAndAReplayIsAJobToo() throws Exception {
+    analyseInOwnProcess();
+    Prerequisites.mpi();
+    workspace.compile("mpicc", "hidden.c");
+    workspace.write(
+        "c.yaml", "experiments: [{command: ./hidden late_rival, processes: 3, runs: 1}]");
+
+    assertThat(workspace.reprise(0, "run", "c.yaml", "-o", "out").out()).startsWith("Submitted.");
+
+    Workspace.await(
+        "the second report is there",
+        () -> Files.exists(workspace.root.resolve("out/jobs/0002/analysis.0.end")));
+    assertThat(workspace.json("out/results.json").at("/cells/0/sources/0/effect").asText())
+        .isEqualTo("changes_results");
+    assertThat(workspace.reprise(0, "replay", "out", "--run", "1").out())
+        .isEqualTo("got 1\ngot 2\n");
+    assertThat(cluster().jobNames()).hasSize(5);
   }
 }

@@ -3,35 +3,55 @@ package reprise.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The tarball, unpacked read-only under a path with spaces, and used by somebody who is not root.
  */
 class DistributionIT extends WorkspaceTest {
+  /** The tests share it, so that what a first launch prepares is made once. */
+  @TempDir static Path usersHome;
+
   private Path home;
 
   @BeforeEach
   void unpack() throws Exception {
+    home = usersHome.resolve("my tools");
+    if (!Files.exists(home)) {
+      workspace.shell(
+          "mkdir \"$2\" && tar -xzf \"$1\"/reprise-*.tar.gz -C \"$2\" --strip-components 1 && chmod"
+              + " -R a-w \"$2\" && chmod a+rwx \"$2/..\"",
+          Workspace.JAR.getParent().toString(),
+          home.toString());
+      // The other tests have shown that the tracer compiles.
+      workspace.shell(
+          "mkdir -p \"$1/.cache/reprise/builds\"; cp -r"
+              + " \"$XDG_CACHE_HOME\"/reprise/builds/[0-9a-f]* \"$1/.cache/reprise/builds\"; chmod"
+              + " -R a+rwX \"$1/.cache\"",
+          usersHome.toString());
+    }
     workspace.shell(
-        "mkdir 'my tools' && tar -xzf \"$1\"/reprise-*.tar.gz -C 'my tools' --strip-components 1 &&"
-            + " mkdir bin && ln -s '../my tools/bin/reprise' bin && chmod -R a-w 'my tools' &&"
-            + " chmod a+rwx . steer",
-        Workspace.JAR.getParent().toString());
+        "ln -s \"$1\" . && mkdir bin && ln -s '../my tools/bin/reprise' bin && chmod a+rwx . steer",
+        home.toString());
     Files.delete(workspace.root.resolve("config/reprise/site.yaml"));
-    home = workspace.root.resolve("my tools");
     workspace.environment.remove("XDG_CACHE_HOME");
-    workspace.environment.put("HOME", workspace.root.toString());
+    workspace.environment.put("HOME", usersHome.toString());
     workspace.environment.merge(
         "PATH", workspace.root.resolve("bin") + ":", (path, own) -> own + path);
     if (System.getProperty("user.name").equals("root")) {
@@ -47,17 +67,72 @@ class DistributionIT extends WorkspaceTest {
         .map(block -> block.group(1));
   }
 
-  @Test
-  void theTutorialGoesAsItSays() throws Exception {
+  /** Each line of a page's output has to be printed, in that order, as part of a line. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "tutorial",
+        "guides/results-differ",
+        "guides/hangs-and-crashes",
+        "guides/ci",
+        "guides/scaling"
+      })
+  void theManualGoesAsItSays(String name) throws Exception {
     Prerequisites.mpi();
-    String page = Files.readString(home.resolve("docs/tutorial.md"));
+    String page = Files.readString(home.resolve("docs/" + name + ".md"));
+    workspace.shell("mkdir empty");
 
-    String out = workspace.shell(blocks(page, "sh").collect(joining()));
+    String out = workspace.shell("cd empty\n" + blocks(page, "sh").collect(joining()));
 
     assertThat(out).containsSubsequence(blocks(page, "text").flatMap(String::lines).toList());
+    blocks(page, "text numbers-vary")
+        .flatMap(String::lines)
+        .forEach(
+            line ->
+                assertThat(out)
+                    .containsPattern(
+                        Pattern.quote(line).replaceAll("[0-9][0-9.]*", "\\\\E[0-9.]+\\\\Q")));
+  }
+
+  @Test
+  void aNewCampaignPointsAtTheSchemaAndItsResultsShareTheJar() throws Exception {
+    workspace.write("c.yaml", "experiments: [{command: 'true', tracing: off, runs: 1}]");
+
+    String links =
+        workspace.shell(
+            "reprise init >&2; reprise run c.yaml -o out >&2; stat -c %h"
+                + " out/store/tools/*/reprise.jar");
+
+    assertThat(Integer.parseInt(links.strip())).isGreaterThan(1);
     assertThat(workspace.root.resolve("campaign.yaml"))
         .content()
         .contains("my%20tools/schemas/campaign.schema.json");
+  }
+
+  @Test
+  void everyLinkInTheManualLeadsToAPageAndItsHeading() throws Exception {
+    try (Stream<Path> files = Files.walk(home)) {
+      assertThat(files.filter(file -> file.toString().endsWith(".md")))
+          .hasSizeGreaterThan(20)
+          .allSatisfy(DistributionIT::assertLinksLeadSomewhere);
+    }
+  }
+
+  private static void assertLinksLeadSomewhere(Path page) throws IOException {
+    Matcher link =
+        Pattern.compile("]\\(([\\w./-]*)(?:#([\\w-]+))?\\)").matcher(Files.readString(page));
+    while (link.find()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(target).exists();
+      if (link.group(2) != null) {
+        assertThat(Files.readAllLines(target))
+            .filteredOn(line -> line.startsWith("#"))
+            .map(
+                line ->
+                    line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+            .contains(link.group(2));
+      }
+    }
   }
 
   @Test
@@ -75,7 +150,7 @@ class DistributionIT extends WorkspaceTest {
             workspace.shell(
                 "reprise reproduce tpds-amg2013 --runs 2 --set processes=2 --set 'claims=[{zero_at:"
                     + " 1}]'"))
-        .contains("Claims that hold: 1 of 1.");
+        .contains("The published claims hold: 1 of 1");
   }
 
   @Test
@@ -134,5 +209,18 @@ class DistributionIT extends WorkspaceTest {
                       .content()
                       .contains("`" + name.split("/", -1)[3] + "`"));
     }
+  }
+
+  @Test
+  void itsCommandsWorkUnderALoginNodesLimitOnAddressSpace() throws Exception {
+    workspace.write("c.yaml", "experiments: [{command: [printenv], tracing: off, runs: 2}]");
+
+    assertThat(
+            workspace.shell(
+                "ulimit -v 2000000; reprise run c.yaml -o out; reprise status out; reprise export"
+                    + " out runs; reprise analyze out -o again; cat"
+                    + " out/cells/*/run-001/stdout.log"))
+        .contains("c (local): done", "Report: again/report.html", "REPRISE_SEED=")
+        .doesNotContain("MALLOC_ARENA_MAX");
   }
 }

@@ -2,10 +2,13 @@ package reprise.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reprise.manifest.MpiVariables;
 
 /**
  * What a released Reprise wrote must open, whole, in this one. The tables beside it are what it
@@ -13,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class FixtureIT extends WorkspaceTest {
   @ParameterizedTest
-  @ValueSource(strings = "format-1")
+  @ValueSource(strings = {"format-1", "format-2"})
   void releasedResultsOpen(String version) throws Exception {
     workspace.shell(
         "cp -a \"$1\"/. .",
@@ -24,12 +27,25 @@ class FixtureIT extends WorkspaceTest {
       assertThat(workspace.root.resolve(table + ".csv"))
           .hasContent(workspace.reprise(0, "export", "study", table).out());
     }
-    assertThat(workspace.reprise(0, "analyze", "study", "-o", "again").out())
-        .contains("Source (wildcard): MPI_Recv in race_then_chance", "Source (program): MPI_Bcast");
+    workspace.reprise(0, "analyze", "study", "-o", "again");
+    assertThat(workspace.reprise(0, "show", "again").out())
+        .contains("): MPI_Recv in race_then_chance", "Source (program): MPI_Bcast");
     assertThat(workspace.root.resolve("distances.csv"))
         .hasContent(workspace.reprise(0, "export", "again", "distances").out());
     assertThat(workspace.reprise(0, "compare", "study.zip", "again").out())
         .contains("No finding changed.");
+  }
+
+  @Test
+  void followUpRunsWindowsAndBuffersOfTheSecondFormatOpen() throws Exception {
+    workspace.shell(
+        "cp -a \"$1\"/. .", Workspace.PROJECT.resolve("cli/src/test/fixtures/format-2").toString());
+
+    assertThat(workspace.reprise(0, "analyze", "study", "-o", "again").out())
+        .contains(
+            "makes runs fail): MPI_Irecv in forgotten_tag",
+            "(one_sided, predicted): MPI_Put in racing_accesses",
+            "(buffer_reuse): MPI_Isend in refilled_buffer");
   }
 
   @Test
@@ -38,5 +54,29 @@ class FixtureIT extends WorkspaceTest {
 
     assertThat(workspace.reprise(2, "status", "later").err())
         .contains("reprise.json has format 2", "Use a newer Reprise");
+  }
+
+  @Test
+  void runsOfTheFirstReleaseStayInUseUntilTheirSetUpChanges() throws Exception {
+    workspace.shell(
+        "cp -a \"$1\"/. .",
+        Workspace.PROJECT.resolve("cli/src/test/fixtures/format-1-script").toString());
+    workspace.environment.keySet().removeIf(MpiVariables::tunesRuns);
+    String[] plan = {"plan", "study.yaml", "-o", "study"};
+    Path first = workspace.root.resolve("study/cells/script-p1/run-001/run.txt");
+    String record = Files.readString(first);
+
+    assertThat(workspace.reprise(0, "run", "study.yaml", "-o", "study", "--runs=3").err())
+        .contains("1 run on this machine");
+
+    assertThat(first).hasContent(record);
+    assertThat(workspace.root.resolve("study/cells/script-p1/run-003/stdout.log")).hasContent("1");
+    assertThat(workspace.reprise(0, plan).out()).contains("No run to trace");
+    // The old runs did not get this file, and a new one would.
+    workspace.write("optional.txt", "2");
+    assertThat(workspace.reprise(0, plan).out()).contains("optional.txt (it was missing) changed");
+    Files.delete(workspace.root.resolve("optional.txt"));
+    workspace.write("in.txt", "2");
+    assertThat(workspace.reprise(0, plan).out()).contains("To trace: 2 runs");
   }
 }

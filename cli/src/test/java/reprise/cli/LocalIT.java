@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import reprise.process.Shell;
-import reprise.storage.Bundled;
-import reprise.storage.Folders;
-import reprise.store.LogTail;
+import reprise.directory.LogTail;
+import reprise.files.Bundled;
+import reprise.files.Folders;
+import reprise.text.Shell;
 
 class LocalIT extends SchedulerContract {
   @Override
@@ -32,7 +32,9 @@ class LocalIT extends SchedulerContract {
   }
 
   @Test
+  @TakesLong
   void aKillAtARandomMomentOfEveryStageLosesNothing() throws Exception {
+    analyseInOwnProcess();
     // Enough messages that the analysis stages last long enough to be hit.
     var study = new Study(workspace, 5, "env: {RACES: 150000}");
     var random = new Random(11);
@@ -44,21 +46,43 @@ class LocalIT extends SchedulerContract {
     Stream.of("graph", "kernel", "plot")
         .forEach(stage -> moments.put(stage, () -> hasLogged(study, stage)));
 
+    // A held run cannot finish, so those kills land. The others are repeated until they do.
+    study.tell("hold", 1, 3);
     for (Map.Entry<String, Callable<Boolean>> moment : moments.entrySet()) {
-      Process driver =
-          (Files.exists(study.path("jobs/0001"))
-                  ? workspace.startReprise("resume", "out")
-                  : study.start())
-              .process();
-      Workspace.await(moment.getKey(), () -> moment.getValue().call() || !driver.isAlive());
-      Thread.sleep(random.nextInt(80));
-      driver.destroyForcibly();
-      workspace.killEverything();
-      study.noteFinished();
+      boolean hasLanded = false;
+      for (int mostDelay = 80; mostDelay > 0 && !hasLanded; mostDelay /= 2) {
+        hasLanded = killAt(study, moment, random.nextInt(mostDelay));
+      }
+      assertThat(hasLanded).as("a kill landed during " + moment.getKey()).isTrue();
+      if (moment.getKey().endsWith(" run")) {
+        study.release("hold", moment.getKey().contains("first") ? 1 : 3);
+      }
     }
     study.resume(0);
 
     study.assertComplete(5);
+  }
+
+  /** Where the campaign ended first, its analysis is undone for another try. */
+  private boolean killAt(Study study, Map.Entry<String, Callable<Boolean>> moment, int delayMillis)
+      throws Exception {
+    workspace.shell("rm -f out/jobs/*/analysis.log");
+    Process driver =
+        (Files.exists(study.path("jobs/0001"))
+                ? workspace.startReprise("resume", "out")
+                : study.start())
+            .process();
+    Workspace.await(moment.getKey(), () -> moment.getValue().call() || !driver.isAlive());
+    Thread.sleep(delayMillis);
+    workspace.killEverything();
+    study.noteFinished();
+
+    boolean hasLanded = driver.waitFor() == 137 && !Files.exists(study.path("report.html"));
+    if (!hasLanded) {
+      workspace.shell(
+          "rm -rf" + " out/{report.html,store/reports,jobs/*/report,cells/*/comparisons}");
+    }
+    return hasLanded;
   }
 
   private static boolean hasLogged(Study study, String stage) throws IOException {
@@ -93,9 +117,11 @@ class LocalIT extends SchedulerContract {
     var study = new Study(workspace, 1, "timeout: 6s");
     study.tell("hang", 1);
 
-    assertThat(study.run(1).err())
+    study.run(1);
+
+    assertThat(workspace.reprise(0, "show", "out").out())
         .contains(
-            "run 1 outlived its timeout of 6 s",
+            "Run 1 outlived its timeout of 6 s",
             "waiting for ever",
             "rank 0: after MPI_Init at main",
             "rank 1: inside MPI_Barrier at main (steered.c:",
@@ -118,6 +144,7 @@ class LocalIT extends SchedulerContract {
 
   @Test
   void aFullDiskIsNoEvidenceAndLosesNothing() throws Exception {
+    analyseInOwnProcess();
     var study = new Study(workspace, 4);
     Path disk = mountSmallDisk("40m");
 
@@ -249,6 +276,7 @@ class LocalIT extends SchedulerContract {
   }
 
   @Test
+  @TakesLong
   void aFullTraceDiskStopsTheTracingButNotTheProgram() throws Exception {
     var study = new Study(workspace, 2, "env: {RACES: 100000}");
     site("trace_dir: " + workspace.root.resolve("disk"));
@@ -258,5 +286,79 @@ class LocalIT extends SchedulerContract {
         .contains("unknown, tracing stopped because a disk or memory was full");
     site();
     assertThat(study.resume(0, "--retry-failed").out()).contains("solver-p2: deterministic");
+  }
+
+  @Test
+  @TakesLong
+  void aResumeWhileJobsRunLeavesTheirRunsToThem() throws Exception {
+    var driver = new AtomicReference<Workspace.Started>();
+    Study study = midway(driver::set);
+    driver.get().process().destroyForcibly().waitFor();
+
+    Workspace.Started second = workspace.startReprise("resume", "out", "--wait");
+    Workspace.await(
+        "the resume has looked", () -> second.errSoFar().contains("already queued or running"));
+    Workspace.Started grown = study.start("--wait", "--set", "runs=5");
+    Workspace.await(
+        "the fifth run is launched", () -> grown.errSoFar().contains("Launch 2: 1 run"));
+    study.release("hold", 3);
+    second.finish().expect(0);
+    grown.finish().expect(0);
+
+    study.assertEachRanOnce(5);
+  }
+
+  @Test
+  @TakesLong
+  void twoResumesAtOnceRunNothingTwice() throws Exception {
+    var driver = new AtomicReference<Workspace.Started>();
+    Study study = midway(driver::set);
+    workspace.reprise(0, "cancel", "out");
+    driver.get().finish();
+    study.release("hold", 3);
+
+    Workspace.Started first = workspace.startReprise("resume", "out", "--wait");
+    Workspace.Started second = workspace.startReprise("resume", "out", "--wait");
+    first.finish().expect(0);
+    second.finish().expect(0);
+
+    study.assertComplete(4);
+    assertThat(study.started()).containsExactly(1, 2, 3, 3, 4);
+  }
+
+  @Test
+  void aFailedRunIsAFindingThatBlocksNoOther() throws Exception {
+    var study = new Study(workspace, 3);
+    study.tell("fail", 2);
+
+    String log = "out/cells/solver-p2/failed/run-002.launch-0001/stderr.log";
+    assertThat(study.run(1, "--wait").out())
+        .contains("Run 2 exited with code 7: the solver diverged", log);
+    assertThat(workspace.root.resolve(log)).exists();
+    assertThat(workspace.reprise(0, "logs", "out", "--failed").out())
+        .contains("the solver diverged");
+    assertThat(study.result().get("verdict").asText()).isEqualTo("nondeterministic");
+    study.release("fail", 2);
+    study.resume(1);
+    assertThat(study.started()).containsExactly(1, 2, 3);
+
+    study.resume(0, "--retry-failed");
+    assertThat(study.started()).containsExactly(1, 2, 3, 2);
+    assertThat(study.result().get("failed_attempts").asInt()).isEqualTo(1);
+    assertThat(study.result().get("verdict").asText()).isEqualTo("nondeterministic");
+  }
+
+  @Test
+  void anExecutableReplacedWhileJobsWaitNeverEntersTheCell() throws Exception {
+    var driver = new AtomicReference<Workspace.Started>();
+    Study study = midway(driver::set);
+
+    workspace.compile("mpicc", "steered.c", "-DVARIANT=2");
+    study.release("hold", 3);
+
+    assertThat(driver.get().finish().expect(1).err())
+        .contains("steered has changed since the launch");
+    assertThat(study.started()).doesNotContain(4);
+    study.assertComplete(2);
   }
 }

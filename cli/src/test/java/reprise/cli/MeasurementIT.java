@@ -14,10 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import reprise.storage.Fingerprint;
+import reprise.files.Fingerprint;
 
 /** Profiles, metrics, outputs, tools, steps and scripts. */
-class MeasurementIT extends WorkspaceTest {
+class MeasurementIT extends WarmWorkspaceTest {
   private Workspace.Outcome run(int expectedCode, String campaign, String... more)
       throws Exception {
     workspace.write("c.yaml", campaign);
@@ -89,8 +89,8 @@ class MeasurementIT extends WorkspaceTest {
     assertThat(out)
         .contains(
             "unknown, tracing is off",
-            "The outputs are the same in all runs.",
-            "The outputs differ: deep/answer.txt.",
+            "The results are the same in all runs that finished.",
+            "The results differ in deep/answer.txt",
             "time: 0.15 to 0.35, mean 0.25");
     assertThat(List.of(cell(0), cell(1)))
         .extracting(cell -> cell.at("/expect/holds").asBoolean())
@@ -100,8 +100,8 @@ class MeasurementIT extends WorkspaceTest {
     assertThat(Files.exists(work.resolve("scratch.tmp"))).isEqualTo(keep.equals("all"));
     assertThat(export("runs"))
         .startsWith(
-            "cell,run,seed,host,execution,seconds,launch_seconds,mpi_seconds,shutdown_seconds,time,sha256:deep/answer.txt\n")
-        .contains(",0.25," + Fingerprint.sha256("42\n") + "\n");
+            "cell,run,seed,host,execution,seconds,launch_seconds,mpi_seconds,shutdown_seconds,time,sha256:deep/answer.txt,experiment,processes,tracing,varies\n")
+        .contains(",0.25," + Fingerprint.sha256("42\n") + ",s,1,off,no\n");
   }
 
   @Test
@@ -146,8 +146,8 @@ class MeasurementIT extends WorkspaceTest {
 
   @Test
   void aRunWithoutItsSuccessLineHasFailed() throws Exception {
-    assertThat(run(1, SERIAL, "--set", "varies=no", "--set", "success=time: 0\\.[13]\\d").err())
-        .contains("run 2 printed no line that matches 'success'");
+    assertThat(run(1, SERIAL, "--set", "varies=no", "--set", "success=time: 0\\.[13]\\d").out())
+        .contains("Run 2 printed no line that matches 'success'");
     assertThat(cell(0).get("runs").asInt()).isEqualTo(2);
   }
 
@@ -170,14 +170,17 @@ class MeasurementIT extends WorkspaceTest {
     assertThat(study.result().get("verdict").asText()).isEqualTo("deterministic");
     assertThat(study.runFile(2, "work/arguments")).hasContent("$(touch injected); x\0" + "1\0");
     assertThat(study.runFile(2, "work/data/big")).isSymbolicLink();
-    workspace.write("data/big/table", "2");
     workspace.compile("mpicc", "steered.c", "-DVARIANT=2");
     assertThat(workspace.reprise(0, "plan", "study.yaml", "-o", study.directory).out())
-        .contains("program 1 of the script", "the linked file data/big/table changed");
+        .contains("the file steered changed");
+    workspace.write("data/big/table", "2");
+    assertThat(workspace.reprise(0, "plan", "study.yaml", "-o", study.directory).out())
+        .contains("the linked file data/big/table changed");
   }
 
   @Test
   void stepsRunOnceAndAreResumedAndFingerprinted() throws Exception {
+    analyseInOwnProcess();
     workspace.write(
         "note.sh",
         "[[ ! -e $STEER/refuse-$1 ]] || { echo no thanks >&2; exit 4; }\n"
@@ -211,6 +214,7 @@ class MeasurementIT extends WorkspaceTest {
   }
 
   @Test
+  @TakesLong
   void ranksRunUnderPerfAndAWrapper() throws Exception {
     Prerequisites.programs("perf");
     Prerequisites.skipUnless(
@@ -234,6 +238,7 @@ class MeasurementIT extends WorkspaceTest {
   }
 
   @Test
+  @TakesLong
   void aPreloadedProfilerKeepsWorkingAndItsMessagesStayOutOfTheVerdict() throws Exception {
     Prerequisites.programs("mpicxx", "g++");
     var study =
@@ -268,13 +273,15 @@ class MeasurementIT extends WorkspaceTest {
                     1,
                     "experiments: [{command: 'true', tracing: off, runs: 1, tools: [{likwid:"
                         + " {group: FLOPS_DP, marker: true}}]}]")
-                .err())
-        .contains("LIKWID has no access to this machine's counters")
+                .out())
+        .contains("LIKWID has no access to this machine's counters");
+    assertThat(workspace.reprise(0, "show", "out").out())
         .containsPattern("-c [0-9,-]+ -g FLOPS_DP -O -o .*/tools/likwid-0.csv -m .*true");
   }
 
   @ParameterizedTest
   @CsvSource({"hpcc, /usr/bin/hpcc", "mumps, /usr/lib/mumps/dsimpletest"})
+  @TakesLong
   void realProgramsPassTheirOwnChecksWithEveryReceiveMatched(String example, Path program)
       throws Exception {
     Prerequisites.require(Files.exists(program), program + " is not installed");
@@ -285,7 +292,9 @@ class MeasurementIT extends WorkspaceTest {
         "--set",
         "runs=1",
         "--set",
-        "noise=0");
+        "noise=0",
+        "--set",
+        "follow_ups=0");
 
     assertThat(cell(0).at("/totals/sends").asInt()).isPositive();
     assertThat(cell(0).at("/totals/unmatched_receives").asInt(-1)).isZero();

@@ -4,19 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** Skips a test whose programs are missing, visibly. With CI=true it fails instead. */
 final class Prerequisites {
   private Prerequisites() {}
 
+  static Optional<Path> folderOf(String program) {
+    return Stream.of((System.getenv("PATH") + ":/usr/sbin:/sbin").split(":"))
+        .map(Path::of)
+        .filter(folder -> Files.isExecutable(folder.resolve(program)))
+        .findFirst();
+  }
+
   static void programs(String... names) {
-    List<String> folders = List.of((System.getenv("PATH") + ":/usr/sbin:/sbin").split(":"));
     for (String name : names) {
-      require(
-          folders.stream().anyMatch(folder -> Files.isExecutable(Path.of(folder, name))),
-          name + " is not installed; scripts/test installs it");
+      require(folderOf(name).isPresent(), name + " is not installed; scripts/test installs it");
     }
   }
 

@@ -1,10 +1,11 @@
 package reprise.cli;
 
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.UUID;
-import reprise.process.Shell;
+import reprise.text.Shell;
 
 /**
  * Archives of loaded classes, made once, with which the tests' hundreds of JVMs start in half the
@@ -12,7 +13,8 @@ import reprise.process.Shell;
  */
 final class QuickJvms {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin/java").toString();
-  private static final Path FOLDER = Workspace.JAR.resolveSibling("quick-" + UUID.randomUUID());
+  private static final Path FOLDER =
+      Workspace.JAR.resolveSibling("quick-" + Workspace.JAR.toFile().lastModified());
   static final Path FOR_DRIVERS = FOLDER.resolve("driver.jsa");
   static final Path FOR_ANALYSES = FOLDER.resolve("analysis.jsa");
 
@@ -30,24 +32,41 @@ final class QuickJvms {
       exec %2$s -Xlog:disable -XX:SharedArchiveFile=%3$s "$@"
       """;
 
+  // The first of the tests' JVMs prepares them for all.
   static {
-    try (var workspace = new Workspace(Files.createDirectories(FOLDER))) {
+    try (FileChannel turn =
+        FileChannel.open(
+            Files.createDirectories(FOLDER).resolve("lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE)) {
+      turn.lock();
+      if (!Files.exists(LAUNCHER)) {
+        prepare();
+      }
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private QuickJvms() {}
+
+  /** With MPI it compiles the tracer too, which tests side by side would each do. */
+  private static void prepare() throws Exception {
+    try (var workspace = new Workspace(FOLDER)) {
+      boolean hasMpi = Prerequisites.folderOf("mpicc").isPresent();
+      if (hasMpi) {
+        workspace.compile("mpicc", "hidden.c");
+      }
       workspace.write(
-          "java",
-          SCRIPT.formatted(
-              Shell.quote(Workspace.JAR.toString()),
-              Shell.quote(JAVA),
-              Shell.quote(FOR_ANALYSES.toString())));
-      workspace.write("c.yaml", "experiments: [{command: 'true', tracing: off, runs: 1}]");
-      workspace.shell("chmod +x java");
+          "c.yaml",
+          "{runs: 2, experiments: [{command: %s}]}"
+              .formatted(hasMpi ? "./hidden ordered, processes: 3" : "date, tracing: off"));
       String fixture = Workspace.PROJECT.resolve("cli/src/test/fixtures/format-1/study").toString();
-      workspace
-          .start(
+      Workspace.Started analysis =
+          workspace.start(
               workspace.command(
                   "-XX:ArchiveClassesAtExit=" + FOR_ANALYSES,
-                  List.of("analyze", fixture, "-o", "out")))
-          .finish()
-          .expect(0);
+                  List.of("analyze", fixture, "-o", "out")));
       workspace
           .start(
               workspace.command(
@@ -55,10 +74,14 @@ final class QuickJvms {
                   List.of("run", "c.yaml", "--scheduler=local")))
           .finish()
           .expect(0);
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
+      analysis.finish().expect(0);
+      workspace.write(
+          "draft",
+          SCRIPT.formatted(
+              Shell.quote(Workspace.JAR.toString()),
+              Shell.quote(JAVA),
+              Shell.quote(FOR_ANALYSES.toString())));
+      workspace.shell("chmod +x draft && mv draft java");
     }
   }
-
-  private QuickJvms() {}
 }

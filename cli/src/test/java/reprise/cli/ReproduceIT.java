@@ -3,10 +3,10 @@ package reprise.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import reprise.storage.Folders;
+import reprise.files.Folders;
 
 /** Published experiments, comparisons and schedules. Archives are tested across schedulers. */
-class ReproduceIT extends WorkspaceTest {
+class ReproduceIT extends WarmWorkspaceTest {
   @Test
   void aTrialIsMarkedAndAWrongClaimFails() throws Exception {
     Prerequisites.mpi();
@@ -26,7 +26,7 @@ class ReproduceIT extends WorkspaceTest {
                     "--set=claims=[{zero_at: 0.1}, {median: 5000, at: 0, within: 1%}]")
                 .out())
         .contains(
-            "Claims that hold: 1 of 2.",
+            "Not every published claim holds: 1 of 2",
             "This is a trial with runs=2",
             "After: D. Chapp",
             "Claim does not hold: the median at level 0 is 5000 ± 50; measured 0.");
@@ -47,8 +47,9 @@ class ReproduceIT extends WorkspaceTest {
           - script: 'cat "$STEER/answer"; echo "answer 43" >"$STEER/next"'
             tracing: off
             metrics: {answer: 'answer (\\d+)'}
-        steps: [{name: advance, after: campaign, command: [sh, -c, 'cp "$STEER/next" "$STEER/answer"']}]
-        """);
+        steps: [{name: advance, after: campaign, command: [sh, -c, 'cd "%s" && cp next answer']}]
+        """
+            .formatted(workspace.root.resolve("steer")));
     workspace.write("steer/answer", "answer 42\n");
 
     String out =
@@ -84,6 +85,20 @@ class ReproduceIT extends WorkspaceTest {
     assertThat(workspace.root.resolve("100% nightly/schedule.log"))
         .content()
         .contains("Metric answer: 43 in both.", "No finding changed.");
+  }
+
+  @Test
+  void aScheduleChecksEachLaunchAgainstTheOneBefore() throws Exception {
+    workspace.write(
+        "c.yaml",
+        "{runs: 2, experiments: [{script: 'eval \"$(cat \"$STEER/next\")\"', tracing: off, outputs:"
+            + " [stdout]}]}");
+    workspace.write("steer/next", "echo same");
+    workspace.reprise(0, "schedule", "c.yaml", "--once", "--check");
+    workspace.write("steer/next", "mktemp -u sumXXXXXXXX");
+
+    assertThat(workspace.reprise(3, "schedule", "c.yaml", "--once", "--check").out())
+        .contains("The check fails", "The verdict was");
   }
 
   @Test

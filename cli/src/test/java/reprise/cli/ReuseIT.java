@@ -5,18 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import reprise.directory.ResultsDirectory;
+import reprise.files.Folders;
 import reprise.job.Tools;
 import reprise.launch.Dispatcher;
 import reprise.launch.Observer;
 import reprise.manifest.Intent;
-import reprise.storage.Folders;
-import reprise.store.ResultsDirectory;
 import reprise.toolchain.Toolchains;
 
 /** What is run again, and what is not, when something changes. */
-class ReuseIT extends WorkspaceTest {
+class ReuseIT extends WarmWorkspaceTest {
   private String plan(String... more) throws Exception {
     return workspace
         .reprise(
@@ -72,7 +73,12 @@ class ReuseIT extends WorkspaceTest {
     workspace.shell("bash out/jobs/0001/analysis.sh");
     assertThat(study.path("results.json")).hasContent(report);
 
-    assertThat(workspace.reprise(0, "clean", "out").out()).startsWith("Removed 1 superseded cell");
+    assertThat(workspace.reprise(0, "clean", "out").out())
+        .containsPattern("solver-p2 +1 +2 ")
+        .contains("Kept all runs", "reprise clean out --yes");
+    assertThat(oldRun).exists();
+    assertThat(workspace.reprise(0, "clean", "out", "--yes").out())
+        .contains("Removed 1 superseded cell");
     assertThat(oldRun).doesNotExist();
     assertThat(notes).hasContent("mine");
     assertThat(study.run(0).err()).contains("Nothing is left to do.");
@@ -86,7 +92,7 @@ class ReuseIT extends WorkspaceTest {
     Path table = workspace.write("elsewhere/table.dat", "1");
     String[] command = {
       "--set",
-      "command=./steered ${run} data/in.dat "
+      "command=./steered ${run} data/in.dat read="
           + table
           + " log="
           + workspace.root.resolve("elsewhere/log")
@@ -97,7 +103,7 @@ class ReuseIT extends WorkspaceTest {
     assertThat(workspace.root.resolve("elsewhere/log")).hasContent("1\n2\n");
     assertThat(plan(command)).contains("Nothing is left to do.");
     Files.writeString(table, "2");
-    assertThat(plan(command)).contains("the arguments changed");
+    assertThat(plan(command)).contains("table.dat changed");
     Files.writeString(table, "1");
     workspace.write("data/in.dat", "2");
     assertThat(plan(command)).contains("the input data/in.dat changed");
@@ -121,20 +127,20 @@ class ReuseIT extends WorkspaceTest {
   }
 
   @Test
+  @TakesLong
   void damagedFilesAreNamedAndRedone() throws Exception {
     var study = new Study(workspace, 4);
     study.run(0);
 
-    workspace.shell("cd out/cells/solver-p2; truncate -s -5 run-002/trace.bin run-003/graph.bin");
+    workspace.shell("cd out/cells/solver-p2; truncate -s -5 run-002/trace.bin");
     assertThat(workspace.reprise(1, "status", "out").out())
         .contains("run-002/trace.bin is damaged");
-    assertThat(study.resume(0).err())
-        .contains("run-002/trace.bin is damaged", "run-003/graph.bin is damaged");
+    assertThat(study.resume(0).err()).contains("run-002/trace.bin is damaged");
     assertThat(study.started()).containsExactly(1, 2, 3, 4, 2);
 
     // Damage that leaves the size alone shows when the file is read.
     workspace.shell(
-        "cd out/cells/solver-p2; rm run-004/graph.bin; printf XX | dd of=run-004/trace.bin bs=1"
+        "cd out/cells/solver-p2; rm -r comparisons; printf XX | dd of=run-004/trace.bin bs=1"
             + " seek=60 conv=notrunc");
     assertThat(study.resume(0).err()).contains("run-004/trace.bin is damaged");
     workspace.shell("truncate -s 20 out/cells/solver-p2/comparisons/*/distances.bin");
@@ -204,5 +210,46 @@ class ReuseIT extends WorkspaceTest {
     workspace.reprise(0, "run", "c.yaml");
 
     assertThat(workspace.processes()).isEmpty();
+  }
+
+  @Test
+  void cleanKeepsWhatTheFileStillAsksForAfterAnyTrial() throws Exception {
+    workspace.write(
+        "c.yaml",
+        "{runs: 2, experiments: [{name: e, tracing: off, command: [echo, '${n}'], parameters: {n:"
+            + " [1, 2]}}]}");
+    for (String trial : List.of("n=1", "n=9", "n=2")) {
+      workspace.reprise(0, "run", "c.yaml", "-o", "out", "--set", trial);
+    }
+
+    assertThat(workspace.reprise(0, "clean", "out", "--yes").out())
+        .contains("Removed 1 superseded cell");
+    assertThat(workspace.reprise(0, "plan", "c.yaml", "-o", "out").out())
+        .contains("No run to trace");
+  }
+
+  @Test
+  void damageThatOneCommandHasFoundIsNamedByStatusAndMendedByResume() throws Exception {
+    var study = new Study(workspace, 2);
+    study.run(0);
+    String flip =
+        "printf '\\377' | dd of=\"$1\" bs=1 seek=$(($(stat -c %s \"$1\") - $2)) conv=notrunc"
+            + " status=none";
+
+    workspace.shell(flip, study.runFile(2, "trace.bin").toString(), "90");
+    assertThat(workspace.reprise(1, "analyze", "out", "-o", "again").err())
+        .contains("trace.bin is damaged", "reprise resume out");
+    assertThat(workspace.reprise(1, "status", "out").out())
+        .contains("1/2 done", "trace.bin is damaged");
+    study.resume(0);
+    assertThat(study.started()).containsExactly(1, 2, 2);
+
+    workspace.shell(
+        flip,
+        study.path(study.result().get("data").asText()).resolve("distances.bin").toString(),
+        "12");
+    assertThat(workspace.reprise(1, "export", "out", "distances").err()).contains("is damaged");
+    study.resume(0);
+    study.assertComplete(2);
   }
 }

@@ -12,10 +12,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import reprise.storage.Folders;
+import reprise.files.Folders;
 
 /** What holds under every scheduler. */
-abstract class SchedulerContract extends WorkspaceTest {
+abstract class SchedulerContract extends WarmWorkspaceTest {
   abstract String scheduler();
 
   /** One trace job by default, so that its runs come in order. */
@@ -26,6 +26,13 @@ abstract class SchedulerContract extends WorkspaceTest {
             + scheduler()
             + (setsJobs ? "\n" : "\nmax_jobs: 2\n")
             + String.join("\n", lines));
+  }
+
+  /** Call it before {@link #site}. */
+  @Override
+  void analyseInOwnProcess() throws IOException {
+    super.analyseInOwnProcess();
+    site();
   }
 
   @BeforeEach
@@ -76,78 +83,6 @@ abstract class SchedulerContract extends WorkspaceTest {
     study.resume(0);
 
     study.assertComplete(4);
-  }
-
-  @Test
-  void aResumeWhileJobsRunLeavesTheirRunsToThem() throws Exception {
-    var driver = new AtomicReference<Workspace.Started>();
-    Study study = midway(driver::set);
-    driver.get().process().destroyForcibly().waitFor();
-
-    Workspace.Started second = workspace.startReprise("resume", "out", "--wait");
-    Workspace.await(
-        "the resume has looked", () -> second.errSoFar().contains("already queued or running"));
-    Workspace.Started grown = study.start("--wait", "--set", "runs=5");
-    Workspace.await(
-        "the fifth run is launched", () -> grown.errSoFar().contains("Launch 2: 1 run"));
-    study.release("hold", 3);
-    second.finish().expect(0);
-    grown.finish().expect(0);
-
-    study.assertEachRanOnce(5);
-  }
-
-  @Test
-  void twoResumesAtOnceRunNothingTwice() throws Exception {
-    var driver = new AtomicReference<Workspace.Started>();
-    Study study = midway(driver::set);
-    workspace.reprise(0, "cancel", "out");
-    driver.get().finish();
-    study.release("hold", 3);
-
-    Workspace.Started first = workspace.startReprise("resume", "out", "--wait");
-    Workspace.Started second = workspace.startReprise("resume", "out", "--wait");
-    first.finish().expect(0);
-    second.finish().expect(0);
-
-    study.assertComplete(4);
-    assertThat(study.started()).containsExactly(1, 2, 3, 3, 4);
-  }
-
-  @Test
-  void aFailedRunIsAFindingThatBlocksNoOther() throws Exception {
-    var study = new Study(workspace, 3);
-    study.tell("fail", 2);
-
-    String log = "out/cells/solver-p2/failed/run-002.launch-0001/stderr.log";
-    assertThat(study.run(1, "--wait").err())
-        .contains("solver-p2 run 2 exited with code 7", "the solver diverged", log);
-    assertThat(workspace.root.resolve(log)).exists();
-    assertThat(workspace.reprise(0, "logs", "out", "--failed").out())
-        .contains("the solver diverged");
-    assertThat(study.result().get("verdict").asText()).isEqualTo("nondeterministic");
-    study.release("fail", 2);
-    study.resume(1);
-    assertThat(study.started()).containsExactly(1, 2, 3);
-
-    study.resume(0, "--retry-failed");
-    assertThat(study.started()).containsExactly(1, 2, 3, 2);
-    assertThat(study.result().get("failed_attempts").asInt()).isEqualTo(1);
-    assertThat(study.result().get("verdict").asText()).isEqualTo("nondeterministic");
-  }
-
-  @Test
-  void anExecutableReplacedWhileJobsWaitNeverEntersTheCell() throws Exception {
-    var driver = new AtomicReference<Workspace.Started>();
-    Study study = midway(driver::set);
-
-    workspace.compile("mpicc", "steered.c", "-DVARIANT=2");
-    study.release("hold", 3);
-
-    assertThat(driver.get().finish().expect(1).err())
-        .contains("steered has changed since the launch");
-    assertThat(study.started()).doesNotContain(4);
-    study.assertComplete(2);
   }
 
   /** The most awkward name of a results directory that the scheduler takes. */
@@ -203,6 +138,7 @@ abstract class SchedulerContract extends WorkspaceTest {
 
   @Test
   void theDoctorRunsARealProbe() throws Exception {
+    analyseInOwnProcess();
     Prerequisites.mpi();
 
     assertThat(workspace.reprise(0, "doctor").out())

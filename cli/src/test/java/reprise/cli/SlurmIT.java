@@ -2,10 +2,12 @@ package reprise.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -13,21 +15,41 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Against a real two-node Slurm on loopback, a fresh one for each test. */
-class SlurmIT extends ClusterContract {
+/**
+ * Against a real two-node Slurm on loopback. It is started anew only after a test has spoilt it.
+ */
+class SlurmIT extends ClusterContract implements Cluster {
   private static final String SANDBOX = Workspace.RESOURCES.resolve("slurm-sandbox").toString();
 
-  private Workspace cluster;
-  private String folder;
+  @TempDir static Path clusters;
+  private static Workspace cluster;
+  private static String folder;
+  private static boolean isSpoilt = true;
 
-  @BeforeEach
-  void startSlurm(@TempDir Path own) throws Exception {
+  private static void startSlurm() throws Exception {
     Prerequisites.programs("slurmctld", "slurmd", "munged", "sbatch", "ss");
-    cluster = new Workspace(own);
+    cluster = new Workspace(Files.createTempDirectory(clusters, ""));
     folder = cluster.root.resolve("slurm").toString();
-    cluster.environment.put("SANDBOX_EXTRA_CONF", "MessageTimeout=4");
+    cluster.environment.put(
+        "SANDBOX_EXTRA_CONF",
+"""
+MessageTimeout=4
+PreemptType=preempt/partition_prio
+PreemptMode=CANCEL
+PartitionName=low Nodes=ALL PriorityTier=1 GraceTime=300
+PartitionName=high Nodes=ALL PriorityTier=9
+""");
     cluster.environment.put("SLURM_CONF", folder + "/slurm.conf");
     cluster.shell("\"$1\" start \"$2\"", SANDBOX, folder);
+    isSpoilt = false;
+  }
+
+  @BeforeEach
+  void joinSlurm() throws Exception {
+    if (isSpoilt) {
+      stopSlurm();
+      startSlurm();
+    }
     cluster
         .shell(
             "eval \"$(\"$1\" env \"$2\")\"; env | grep -E '^(SLURM_CONF|OMPI_MCA)'",
@@ -40,11 +62,16 @@ class SlurmIT extends ClusterContract {
     workspace.environment.putAll(Map.of("SQUEUE_PARTITION", "none", "SBATCH_JOB_NAME", "mine"));
   }
 
-  /** Jobs go first and daemons next, both by their ids; nothing of the sandbox is worth saving. */
   @AfterEach
-  void stopSlurm() {
+  void leaveSlurm() throws Exception {
+    workspace.killEverything();
+    isSpoilt = isSpoilt || !cluster.shell("squeue -h -t PD,S").isEmpty();
+  }
+
+  /** Its processes are ended by their ids; nothing of the sandbox is worth saving. */
+  @AfterAll
+  static void stopSlurm() {
     if (cluster != null) {
-      workspace.killEverything();
       cluster.close();
       // A step's daemon overwrites its environment, and is known only by where it works.
       ProcessHandle.allProcesses()
@@ -59,18 +86,29 @@ class SlurmIT extends ClusterContract {
   }
 
   @Override
-  void cancelNatively(String id) throws Exception {
+  Cluster cluster() {
+    return this;
+  }
+
+  @Override
+  public void cancel(String id) throws Exception {
     cluster.shell("scancel " + id);
   }
 
   @Override
-  void runOutOfTime(String id) throws Exception {
+  public void runOutOfTime(String id) throws Exception {
     // Slurm enforces the job's own limit, of which little is now left.
     cluster.shell("scontrol update JobId=" + id + " EndTime=now+2seconds || true");
   }
 
   @Override
-  void goDown() throws Exception {
+  public void suspend(String id, int seconds) throws Exception {
+    cluster.shell("scontrol suspend $1; sleep $((2 + $2)); scontrol resume $1", id, "" + seconds);
+  }
+
+  @Override
+  public void goDown() throws Exception {
+    isSpoilt = true;
     cluster.shell(
         "pid=$(<\"$1/run/slurmctld.pid\"); kill $pid; while [[ -n $(tr -d '\\0'"
             + " </proc/$pid/cmdline) ]]; do sleep 0.1; done",
@@ -78,37 +116,32 @@ class SlurmIT extends ClusterContract {
   }
 
   @Override
-  void comeBack() throws Exception {
-    cluster.shell("PATH=$PATH:/usr/sbin slurmctld; until scontrol ping; do sleep 0.2; done");
-  }
-
-  @Override
-  Callable<?> loseNextReply() throws Exception {
+  public Callable<?> loseNextReply() throws Exception {
     cluster.shell("kill -STOP $(<\"$1/run/slurmctld.pid\")", folder);
     return () -> cluster.shell("kill -CONT $(<\"$1/run/slurmctld.pid\")", folder);
   }
 
   @Override
-  void limit(int arrayIndex, int jobs) throws Exception {
+  public void limit(int arrayIndex, int jobs) throws Exception {
     cluster.environment.putAll(
         Map.of(
             "SANDBOX_MAX_ARRAY_SIZE",
             "" + (arrayIndex + 1),
             "SANDBOX_MAX_JOB_COUNT",
             "" + (jobs + 1)));
-    forgetAllJobs();
-  }
-
-  /** Ids start again at 1, so those of the forgotten jobs go to others. */
-  @Override
-  void forgetAllJobs() throws Exception {
-    cluster.killEverything();
+    stopSlurm();
     cluster.shell("\"$1\" start \"$2\"", SANDBOX, folder);
+    isSpoilt = true;
   }
 
   @Override
-  List<String> jobNames() throws Exception {
-    return cluster.shell("squeue -h -t all -o '%F %j' | sort -u | cut -d' ' -f2").lines().toList();
+  public List<String> jobNames() throws Exception {
+    return cluster
+        .shell(
+            "squeue -h -t all -o '%F %j %o' | grep -F \"$1\" | sort -u | cut -d' ' -f2",
+            workspace.root.toString())
+        .lines()
+        .toList();
   }
 
   @Override
@@ -145,6 +178,36 @@ class SlurmIT extends ClusterContract {
   }
 
   @Test
+  void aResultsDirectoryThatSlurmCannotNameIsRefused() throws Exception {
+    var study = new Study(workspace, 2);
+    study.directory = "two\nlines";
+
+    assertThat(study.run(2).err())
+        .contains("cannot take a line break in the path of the results directory");
+    assertThat(study.path("")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"mpicc.openmpi, srun --mpi=pmix", "mpicc.mpich, mpirun.mpich"})
+  void runsGoSideBySideInOneJob(String compiler, String launcher) throws Exception {
+    Prerequisites.programs(compiler);
+    site(
+        "mpicc: " + compiler,
+        "launcher: " + launcher,
+        "parallel: auto",
+        "ranks_per_node: 5",
+        "memory: 1GiB");
+    var study = new Study(workspace, 2);
+    workspace.compile(compiler, "steered.c");
+
+    study.assertRunsMeet(2, "--wait");
+
+    assertThat(study.path("jobs/0001/trace-1.sh"))
+        .content()
+        .contains("--array=1-1\n", "--nodes=1\n", "--ntasks=4\n");
+  }
+
+  @Test
   void theDoctorNamesAJobThatCanNeverStart() throws Exception {
     Prerequisites.mpi();
     site("directives: [--nodes=5, --ntasks=5]");
@@ -154,17 +217,19 @@ class SlurmIT extends ClusterContract {
   }
 
   @Test
+  @TakesLong
   void aHungRunKeepsItsTracesFromTheNodesOwnDisks() throws Exception {
     site("launcher: srun --mpi=pmix", "trace_dir: " + workspace.root.resolve("scratch"));
     var study = new Study(workspace, 1, "nodes: 2", "timeout: 8s");
     study.tell("hang", 1);
 
-    assertThat(study.run(1, "--wait").err())
+    assertThat(study.run(1, "--wait").out())
         .contains("outlived its timeout", "rank 1: inside MPI_Barrier at main (steered.c:");
     assertThat(workspace.root.resolve("scratch")).isEmptyDirectory();
   }
 
   @Test
+  @TakesLong
   void anArchiveFromTheClusterIsReproducedElsewhereWithoutItsSecrets() throws Exception {
     Path outside = cluster.write("outside.dat", "from outside");
     var study =
@@ -212,15 +277,16 @@ class SlurmIT extends ClusterContract {
             workspace
                 .reprise(0, "analyze", "unzipped/results/cells/solver-p2", "-o", "again")
                 .out())
-        .contains("No two runs differ");
+        .contains("only the runs' traces were compared");
   }
 
   @Test
-  void theKernelStageIsSharedBetweenJobsThatKeepToTheirMemory() throws Exception {
+  void theAnalysisIsSharedBetweenJobsThatKeepToTheirMemory() throws Exception {
+    analyseInOwnProcess();
     workspace.write("java", "#!/bin/sh\necho \"$@\"\nexec '" + QuickJvms.LAUNCHER + "' \"$@\"\n");
     workspace.shell("chmod +x java");
     site(
-        "max_jobs: 4",
+        "max_jobs: 6",
         "analysis: {jobs: 2, directives: [--mem-per-cpu=300], java: '"
             + workspace.root
             + "/java'}");
@@ -232,6 +298,10 @@ class SlurmIT extends ClusterContract {
     workspace.reprise(0, "run", "c.yaml", "-o", "out", "--wait");
     workspace.reprise(0, "analyze", "out", "-o", "alone");
 
+    assertThat(workspace.root.resolve("out/jobs/0001/graph-2.log"))
+        .content()
+        .contains("graph unstructured_mesh")
+        .doesNotContain("kernel unstructured_mesh");
     assertThat(workspace.root.resolve("out/jobs/0001/kernel-2.log"))
         .content()
         .contains("-XX:MaxRAM=1200m", "kernel unstructured_mesh")
@@ -239,5 +309,35 @@ class SlurmIT extends ClusterContract {
     assertThat(workspace.reprise(0, "export", "out", "distances").out())
         .hasLineCount(4)
         .isEqualTo(workspace.reprise(0, "export", "alone", "distances").out());
+  }
+
+  @Test
+  @TakesLong
+  void aRunThatIsPreemptedWithAGraceTimeIsNoEvidence() throws Exception {
+    site("queue: low", "launcher: srun --mpi=pmix", "analysis: {queue: batch}");
+    var study = new Study(workspace, 2);
+    study.tell("hold", 2);
+    Workspace.Started driver = study.start("--wait");
+    study.awaitStartOf(2);
+
+    cluster.shell("sbatch -p high -N 2 --exclusive -o /dev/null --wrap true");
+    Workspace.await("the run starts again", () -> study.started().size() == 3);
+    study.release("hold", 2);
+
+    assertThat(driver.finish().expect(0).out()).contains("solver-p2: deterministic");
+    study.assertComplete(2);
+  }
+
+  @Test
+  void aCampaignThatIsSubmittedFromInsideAJobIgnoresThatJobsResources() throws Exception {
+    site("launcher: srun --mpi=pmix -c 2", "directives: [--mem-per-cpu=300]");
+    var study = new Study(workspace, 2);
+
+    workspace.prefix.addAll(List.of("srun", "-n", "1", "--mem=2000"));
+    study.run(0, "--set", "command=[sh, -c, 'echo cpus=$SLURM_CPUS_PER_TASK; exec ./steered 9']");
+    workspace.prefix.clear();
+
+    assertThat(workspace.reprise(0, "watch", "out").err()).doesNotContain("Launch 2");
+    assertThat(study.runFile(2, "stdout.log")).content().contains("cpus=2");
   }
 }

@@ -15,13 +15,18 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The lines that Reprise blames, in real MPI programs whose causes are known. */
-class SourcesIT extends WorkspaceTest {
+class SourcesIT extends WarmWorkspaceTest {
   private static final Pattern PLANTED =
       Pattern.compile("// (\\w+): (wildcard|completion_order|program)$");
 
   private static Set<String> reported(JsonNode cell) {
     Set<String> sources = new TreeSet<>();
     cell.get("sources")
+        .valueStream()
+        .filter(
+            source ->
+                source.get("evidence").asText().equals("observed")
+                    && !source.get("cause").asText().equals("value"))
         .forEach(
             source ->
                 sources.add(
@@ -57,12 +62,14 @@ class SourcesIT extends WorkspaceTest {
             + planted.keySet().stream()
                 .map(
                     name ->
-                        "- {name: %s, command: './planted %s ${run}', processes: 3, timeout: 1m, runs: %s}\n"
+                        "- {name: %s, command: './planted %s ${run}', processes: 3, timeout: 1m, follow_ups: 0, runs: %s}\n"
                             .formatted(
                                 name, name, name.matches("optional_send|race_then_chance") ? 3 : 2))
                 .collect(joining()));
 
-    String summary = workspace.reprise(0, "run", "c.yaml", "-o", "out").out();
+    assertThat(workspace.reprise(0, "run", "c.yaml", "-o", "out").out().lines())
+        .hasSizeLessThan(40);
+    String summary = workspace.reprise(0, "show", "out").out();
 
     Map<String, JsonNode> cells = new TreeMap<>();
     workspace
@@ -103,11 +110,12 @@ class SourcesIT extends WorkspaceTest {
     workspace.shell("strip planted");
     workspace.write(
         "c.yaml",
-        "{runs: 2, experiments: [{command: './planted two_races ${run}', processes: 3}]}");
+        "{runs: 2, experiments: [{command: './planted two_races ${run}', processes: 3, follow_ups:"
+            + " 0}]}");
 
     String summary = workspace.reprise(0, "run", "c.yaml").out();
 
-    assertThat(summary.lines().filter(line -> line.contains("Source (wildcard)")))
+    assertThat(summary.lines().filter(line -> line.contains("Source (wildcard")))
         .hasSize(2)
         .doesNotHaveDuplicates()
         .allMatch(line -> line.contains(" in planted+0x"));
@@ -120,12 +128,14 @@ class SourcesIT extends WorkspaceTest {
     workspace.write(
         "c.yaml",
         "experiments: [{command: './planted race_then_chance ${run}', processes: 3, runs: 3,"
-            + " expect: deterministic}]");
+            + " follow_ups: 0, expect: deterministic}]");
 
-    assertThat(workspace.reprise(3, "run", "c.yaml", "--set", "allow=main").out())
+    assertThat(workspace.reprise(3, "run", "c.yaml", "--set", "allow=[compete, libc]").out())
         .containsPattern(
             "expect: deterministic does not hold, because of MPI_\\w+ in race_then_chance"
                 + " \\(planted.c:\\d+\\)");
-    workspace.reprise(0, "run", "c.yaml", "--set", "allow=[race_then_chance]");
+    for (String allowed : List.of("race_then_chance", "main", "planted.c")) {
+      workspace.reprise(0, "run", "c.yaml", "--set", "allow=" + allowed);
+    }
   }
 }

@@ -29,6 +29,7 @@ final class Study {
         - name: solver
           command: [./steered, "${run}"]
           processes: 2
+          follow_ups: 0
       """;
 
   private final Workspace workspace;
@@ -137,6 +138,17 @@ final class Study {
             .map(row -> row.replaceAll(",[^,]*$", ""))
             .toList();
     assertThat(pairs).hasSize(runs * (runs - 1) / 2).doesNotHaveDuplicates();
+  }
+
+  /** Runs the campaign, and holds each of its runs until all have started. */
+  void assertRunsMeet(int runs, String... options) throws Exception {
+    int[] all = IntStream.rangeClosed(1, runs).toArray();
+    tell("hold", all);
+    Workspace.Started driver = start(options);
+    Workspace.await("all runs have started", () -> started().size() == runs);
+    release("hold", all);
+    driver.finish().expect(0);
+    assertEachRanOnce(runs);
   }
 
   void assertEachRanOnce(int runs) throws Exception {

@@ -7,27 +7,31 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import reprise.graph.EventGraph;
-import reprise.graph.GraphBuilder;
+import reprise.graph.RunFile;
 import reprise.graph.RunGraph;
 import reprise.graph.VertexKind;
-import reprise.trace.Cursor;
-import reprise.trace.Operation;
-import reprise.trace.Symbols;
-import reprise.trace.TraceFile;
+import reprise.model.CallSite;
+import reprise.model.MpiFunction;
+import reprise.model.Operation;
+import reprise.model.RankLog;
+import reprise.model.RunModel;
+import reprise.model.Symbols;
 
 /** The tracer under both MPI libraries, held against what the messages really carried. */
-class TracerIT extends WorkspaceTest {
+class TracerIT extends WarmWorkspaceTest {
   private static final List<String> TRACED =
       List.of(
           "modes",
@@ -49,7 +53,7 @@ class TracerIT extends WorkspaceTest {
       throws Exception {
     workspace.write(
         "c.yaml",
-        "experiments: [{name: t, command: %s, processes: 3, timeout: 90s, parameters: {s: %s}, mpicc: mpicc%s, launcher: mpirun%s, %s}]"
+        "experiments: [{name: t, command: %s, processes: 3, timeout: 90s, follow_ups: 0, parameters: {s: %s}, mpicc: mpicc%s, launcher: mpirun%s, %s}]"
             .formatted(command, variants, mpi, mpi, more));
     return workspace.reprise(expectedCode, "run", "c.yaml", "-o", "out");
   }
@@ -72,7 +76,7 @@ class TracerIT extends WorkspaceTest {
 
   /** Returns the number of sends. */
   private long assertLinksFollowPayloads(String variant) throws IOException {
-    RunGraph run = GraphBuilder.build(runFolder(variant).resolve("trace.bin"));
+    RunGraph run = new RunFile(runFolder(variant).resolve("trace.bin")).index().matched().summary();
     EventGraph graph = run.graph();
     assertThat(run.execution().gaps()).as(variant).isEmpty();
     assertThat(run.execution().counts().unmatchedSends()).as(variant).isZero();
@@ -96,20 +100,42 @@ class TracerIT extends WorkspaceTest {
     return run.execution().counts().sends();
   }
 
-  private <T> List<T> each(
-      String variant, int rank, Predicate<Cursor> wanted, Function<Cursor, T> view)
+  /** One row of a log. */
+  private record Call(
+      Operation operation,
+      CallSite site,
+      long start,
+      long end,
+      int peer,
+      int tag,
+      long bytes,
+      int reference) {}
+
+  private static List<Call> callsOf(Path runFolder, int rank) throws IOException {
+    RunModel run = new RunFile(runFolder.resolve("trace.bin")).readModel();
+    RankLog log = run.ranks().get(rank);
+    return IntStream.range(0, log.size())
+        .mapToObj(
+            row ->
+                new Call(
+                    log.operation(row),
+                    run.sites().get(log.site(row)),
+                    log.start(row),
+                    log.end(row),
+                    log.peer(row),
+                    log.tag(row),
+                    log.amount(row),
+                    log.reference(row)))
+        .toList();
+  }
+
+  private <T> List<T> each(String variant, int rank, Predicate<Call> wanted, Function<Call, T> view)
       throws IOException {
-    List<T> found = new ArrayList<>();
-    try (TraceFile trace = TraceFile.open(runFolder(variant).resolve("trace.bin"))) {
-      trace.read(
-          rank,
-          at -> {
-            if (wanted.test(at)) {
-              found.add(view.apply(at));
-            }
-          });
-    }
-    return found;
+    return callsOf(runFolder(variant), rank).stream()
+        .filter(at -> at.operation().isPartOfCall())
+        .filter(wanted)
+        .map(view)
+        .toList();
   }
 
   private String collectives(String variant, int rank) throws IOException {
@@ -175,11 +201,7 @@ class TracerIT extends WorkspaceTest {
     assertThat(each("files", 0, at -> true, at -> at.site().function()))
         .containsExactly("MPI_Init_thread", "MPI_Finalize");
     assertThat(
-            each(
-                    "modes",
-                    0,
-                    at -> at.operation() == Operation.SEND,
-                    at -> List.of(at.start(), at.end()))
+            each("modes", 0, at -> at.operation().isSend(), at -> List.of(at.start(), at.end()))
                 .stream()
                 .flatMap(List::stream)
                 .toList())
@@ -195,6 +217,60 @@ class TracerIT extends WorkspaceTest {
         .containsExactly("1 1 4");
     assertThat(paths("modes", "MPI_Ssend", 1))
         .containsExactly("modes " + lineOf("calls.c", "MPI_Ssend("));
+    assertOrderingFactsAreKept();
+  }
+
+  private void assertOrderingFactsAreKept() throws IOException {
+    List<Call> modes = callsOf(runFolder("modes"), 0);
+    assertThat(modes)
+        .extracting(at -> at.site().function() + " " + at.operation())
+        .contains(
+            "MPI_Ssend SYNCHRONOUS_SEND",
+            "MPI_Ibsend BUFFERED_SEND",
+            "MPI_Rsend READY_SEND",
+            "MPI_Isend SEND");
+    assertThat(completedFunctions(modes)).contains("MPI_Issend");
+    assertThat(completedFunctions(callsOf(runFolder("collectives"), 0)))
+        .contains("MPI_Ibarrier", "MPI_Iallreduce");
+    assertThat(callsOf(runFolder("persistent"), 0))
+        .extracting(Call::operation)
+        .contains(Operation.SYNCHRONOUS_SEND);
+    assertThat(callsOf(runFolder("cancels"), 0))
+        .extracting(Call::operation)
+        .contains(Operation.CANCEL_ASKED, Operation.CANCELLED);
+
+    Map<List<Object>, Integer> offered = new HashMap<>();
+    List<Call> completions = callsOf(runFolder("completions"), 0);
+    for (int row = 0; row < completions.size(); row++) {
+      Call at = completions.get(row);
+      if (at.operation() == Operation.OFFERED) {
+        offered.put(List.of(at.site(), at.bytes()), at.reference());
+      } else if (at.operation() == Operation.ANSWERED
+          && MpiFunction.named(at.site().function()).role() == MpiFunction.Role.PICK
+          // The last request is the one for MPI_PROC_NULL, which has no record.
+          && at.bytes() < 200) {
+        assertThat(offered)
+            .containsEntry(List.of(at.site(), at.bytes()), completions.get(row + 1).reference());
+      }
+    }
+    assertThat(offered).isNotEmpty();
+  }
+
+  private static Stream<String> completedFunctions(List<Call> calls) {
+    return calls.stream()
+        .filter(at -> at.operation() == Operation.COMPLETED)
+        .map(at -> calls.get(at.reference()).site().function());
+  }
+
+  @Test
+  void pollsThatTellNothingNewAreOnlyCounted() throws Exception {
+    runCalls(0, "", List.of("repeated_polls"), "runs: 1");
+
+    assertThat(callsOf(runFolder(""), 0))
+        .hasSizeLessThan(25)
+        .filteredOn(at -> at.operation() == Operation.BURST)
+        .extracting(Call::bytes)
+        .containsExactly(30_000L);
   }
 
   @ParameterizedTest
@@ -266,16 +342,13 @@ class TracerIT extends WorkspaceTest {
     run(0, "", "'./${s}'", List.of("debug", "plain"), "runs: 1");
     workspace.shell("rm debug plain libstep.so");
 
-    String inner =
-        "solver::synchronise() (paths.cpp:9) < solver::step(int*) (paths.cpp:13) < solver::";
-    String predict = inner + "predict(int*) (paths.cpp:18) < main (paths.cpp:34)";
-    String correct = inner + "correct(int*) (paths.cpp:23) < main (paths.cpp:35)";
+    String inner = "solver::synchronise (paths.cpp:9) < solver::step (paths.cpp:13) < solver::";
+    String predict = inner + "predict (paths.cpp:18) < main (paths.cpp:34)";
+    String correct = inner + "correct (paths.cpp:23) < main (paths.cpp:35)";
     assertThat(paths("debug", "MPI_Barrier", 99))
         .containsExactly(predict, correct, predict, correct);
     assertThat(paths("plain", "MPI_Barrier", 4).get(1))
-        .matches(
-            Pattern.quote(inner)
-                + "correct\\(int\\*\\)\\+0x\\w+ \\(plain\\) < main\\+0x\\w+ \\(plain\\)");
+        .matches(Pattern.quote(inner) + "correct\\+0x\\w+ \\(plain\\) < main\\+0x\\w+ \\(plain\\)");
   }
 
   @ParameterizedTest
@@ -285,13 +358,15 @@ class TracerIT extends WorkspaceTest {
         0,
         mpi,
         List.of("window", "threads", "threads_on_one_envelope", "volume", "shared_pointer"),
-        "runs: 2, max_trace_size: 300KiB");
+        "runs: 2, max_trace_size: 300KiB, outputs: stdout");
 
-    assertThat(cells()).extracting(cell -> cell.get("verdict").asText()).containsOnly("unknown");
+    assertThat(cells())
+        .extracting(cell -> cell.get("verdict").asText())
+        .containsExactly("unknown", "deterministic", "unknown", "unknown", "unknown");
     assertThat(cells().at("/0/reason").asText())
-        .contains("one-sided", "6 × MPI_Put", "3 × MPI_Win_allocate");
-    assertThat(cells().at("/1/reason").asText())
-        .isEqualTo("only the interleaving of threads differs");
+        .contains("plain stores into a shared window", "3 × MPI_Win_allocate_shared");
+    assertThat(cells().at("/1/notes").toString())
+        .contains("only the interleaving of threads differs, so the results decide");
     assertThat(cells().at("/1/totals").toString())
         .contains("\"sends\":18000,\"unmatched_sends\":0,\"unmatched_receives\":0");
     assertThat(cells().at("/2/reason").asText()).contains("ambiguous");
@@ -315,9 +390,15 @@ class TracerIT extends WorkspaceTest {
             "ranks 0, 2: inside MPI_Sendrecv at crash "
                 + lineOf("calls.c", "if (rank != 1) MPI_Sendrecv"),
             "rank 1: after MPI_Recv at receive " + lineOf("calls.c", "MPI_Recv(&value"));
+    List<Call> calls =
+        callsOf(workspace.root.resolve("out/cells/t-p3/failed/run-001.launch-0001"), 0);
+    assertThat(calls.subList(calls.size() - 2, calls.size()))
+        .extracting(at -> at.site().function() + " " + at.operation())
+        .containsExactly("MPI_Sendrecv SEND", "MPI_Sendrecv POST");
   }
 
   @Test
+  @TakesLong
   void noiseBringsOutARareRaceAndLeavesADeterministicProgramAlone() throws Exception {
     // The delays follow from the seeds, and in these runs they decide the race by tens of
     // milliseconds.
@@ -346,13 +427,13 @@ class TracerIT extends WorkspaceTest {
                     "['./${s}', modes]",
                     List.of("calls", "serial", "static", "idle"),
                     "runs: 1")
-                .err())
-        .contains(
-            "s_calls run 1 was built with another MPI than the tracer",
-            "s_serial run 1 left no trace: the program made no MPI call",
-            "s_static run 1 left no trace: the program is linked statically",
-            "s_idle run 1 left no trace: the program is linked with MPI, but never called"
-                + " MPI_Init");
+                .out())
+        .containsSubsequence(
+            "s_calls: unknown", "Run 1 was built with another MPI than the tracer",
+            "s_serial: unknown", "Run 1 left no trace: the program made no MPI call",
+            "s_static: unknown", "Run 1 left no trace: the program is linked statically",
+            "s_idle: unknown",
+                "Run 1 left no trace: the program is linked with MPI, but never called MPI_Init");
   }
 
   @Test
@@ -371,6 +452,6 @@ class TracerIT extends WorkspaceTest {
     assertThat(study.runFile(1, "stdout.log"))
         .content()
         .contains("launcher []")
-        .containsPattern("rank \\[.*libreprise-trace.so:libm.so.6]");
+        .containsPattern("rank \\[.*libreprise-trace.so:.*libreprise-reads.so:libm.so.6]");
   }
 }

@@ -1,5 +1,6 @@
 package reprise.cli;
 
+import static java.util.Objects.requireNonNullElseGet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,8 +18,9 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import reprise.storage.Publication;
-import reprise.storage.TextFiles;
+import org.awaitility.Awaitility;
+import reprise.files.Publication;
+import reprise.files.TextFiles;
 
 /** A user's folder, in which the packaged jar and real programs are run as processes. */
 final class Workspace implements AutoCloseable {
@@ -56,10 +57,11 @@ final class Workspace implements AutoCloseable {
   final List<String> prefix = new ArrayList<>();
 
   Path jar = JAR;
+  Path analysisJava;
 
   Workspace(Path folder) throws IOException {
     root = folder.toRealPath();
-    environment.keySet().removeIf(name -> name.matches("(SLURM|SBATCH|LSF|LSB)_.*"));
+    environment.keySet().removeIf(name -> name.matches("(SLURM|SBATCH|LSF|LSB|PBS|FLUX)_.*"));
     // Most of the tests' time is the start of JVMs that have little to do.
     environment.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
     environment.putAll(
@@ -69,13 +71,14 @@ final class Workspace implements AutoCloseable {
             Map.entry("XDG_CACHE_HOME", PROJECT.resolve("cli/target/cache").toString()),
             // No test may reach a cluster that this machine happens to be a client of.
             Map.entry("SLURM_CONF", root.resolve("no-slurm.conf").toString()),
+            Map.entry("PBS_CONF_FILE", root.resolve("no-pbs.conf").toString()),
             // Ranks talk through memory and the loopback only, and start faster for not probing.
             Map.entry("HWLOC_COMPONENTS", "-x86,-linuxio,-pci"),
             Map.entry("HWLOC_PLUGINS_PATH", ""),
             Map.entry("OMPI_MCA_pml", "ob1"),
             Map.entry("OMPI_MCA_btl", "^tcp,openib,ofi,uct"),
             Map.entry("OMPI_MCA_oob_tcp_if_include", "lo"),
-            // Two tests share two cores.
+            // Several tests share two cores.
             Map.entry("OMPI_MCA_mpi_yield_when_idle", "1"),
             Map.entry("OMPI_MCA_hwloc_base_binding_policy", "none")));
   }
@@ -92,7 +95,27 @@ final class Workspace implements AutoCloseable {
         text
             + (text.contains("analysis:")
                 ? ""
-                : "\nanalysis: {java: '" + QuickJvms.LAUNCHER + "'}"));
+                : "\nanalysis: {java: '"
+                    + requireNonNullElseGet(analysisJava, () -> QuickJvms.LAUNCHER)
+                    + "'}"));
+  }
+
+  void putFirstOnPath(Path folder) {
+    environment.put("PATH", folder + ":" + environment.get("PATH"));
+  }
+
+  /** Stops the processes that have this setting in their environment, for a while. */
+  void suspend(String setting, int seconds) throws Exception {
+    List<String> ids =
+        processes().stream()
+            .filter(
+                process -> ("\0" + procFile(process, "environ")).contains("\0" + setting + "\0"))
+            .map(process -> String.valueOf(process.pid()))
+            .toList();
+    shell(
+        "kill -STOP $1 || true; sleep $2; kill -CONT $1 || true",
+        String.join(" ", ids),
+        "" + seconds);
   }
 
   Started start(List<String> command) throws IOException {
@@ -195,12 +218,13 @@ final class Workspace implements AutoCloseable {
     }
   }
 
-  static void await(String what, Callable<Boolean> condition) throws Exception {
-    Instant deadline = Instant.now().plus(PATIENCE);
-    while (!condition.call()) {
-      assertThat(Instant.now()).as("waiting until " + what).isBefore(deadline);
-      Thread.sleep(50);
-    }
+  static void await(String what, Callable<Boolean> condition) {
+    Awaitility.await(what)
+        .atMost(PATIENCE)
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(50))
+        .pollInSameThread()
+        .until(condition);
   }
 
   void killEverything() {

@@ -10,6 +10,7 @@ import java.security.DigestInputStream;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,13 +21,15 @@ import java.util.zip.ZipFile;
 import reprise.campaign.Campaign;
 import reprise.campaign.CampaignReader;
 import reprise.campaign.Locations;
-import reprise.process.Shell;
+import reprise.campaign.Text;
+import reprise.directory.ShownReport;
+import reprise.files.BadInputException;
+import reprise.files.DamagedFileException;
+import reprise.files.Fingerprint;
+import reprise.files.Json;
+import reprise.process.Processes;
 import reprise.results.Results;
-import reprise.storage.BadInputException;
-import reprise.storage.DamagedFileException;
-import reprise.storage.Fingerprint;
-import reprise.storage.Json;
-import reprise.store.ShownReport;
+import reprise.text.Shell;
 import reprise.yaml.YamlReader;
 
 /** An archive from anywhere. Opening it checks every name and checksum, and writes nothing. */
@@ -74,6 +77,10 @@ public final class Archive {
         contents.files().stream().map(Contents.Entry::name).collect(Collectors.toSet());
     Stream.concat(listed.stream(), contents.folders().stream())
         .forEach(name -> requireInside(file, name));
+    requireInside(file, Contents.OUTSIDE + "/" + contents.folder());
+    if (!contents.variables().stream().allMatch(Text.NAME.asMatchPredicate())) {
+      throw new ZipException("its list of variables holds something else");
+    }
     if (!listed.containsAll(List.of(contents.campaign(), Contents.RESULTS + "/" + Results.FILE))
         || listed.size() < contents.files().size()) {
       throw new ZipException("its list of files is incomplete");
@@ -133,6 +140,16 @@ public final class Archive {
     return contents.name();
   }
 
+  /** The variables that a reproduction needs. */
+  public List<String> variables() {
+    return contents.variables();
+  }
+
+  /** The files that the runs used and the archive lacks. */
+  public List<String> leftOut() {
+    return contents.leftOut();
+  }
+
   /** The same for archives of the same content. */
   public String fingerprint() {
     return Fingerprint.of(Json.text(contents));
@@ -143,6 +160,11 @@ public final class Archive {
    * provenance.json}.
    */
   public void unpack(Path folder) throws IOException {
+    unpack(folder, false);
+  }
+
+  /** With {@code takesAllResults}, the traces are among them. */
+  public void unpack(Path folder, boolean takesAllResults) throws IOException {
     List<String> results =
         Stream.of(Results.FILE, ShownReport.PROVENANCE)
             .map(name -> Contents.RESULTS + "/" + name)
@@ -151,13 +173,18 @@ public final class Archive {
         contents.files().stream()
             .filter(
                 entry ->
-                    !entry.name().startsWith(Contents.RESULTS + "/")
+                    takesAllResults
+                        || !entry.name().startsWith(Contents.RESULTS + "/")
                         || results.contains(entry.name()))
             .toList();
     if (needed.stream().mapToLong(Contents.Entry::bytes).sum()
         > Files.getFileStore(folder).getUsableSpace()) {
       throw new BadInputException("there is no room to unpack " + file + " in " + folder);
     }
+    // Among the other files, it finds those that it names by a path with "..".
+    Path campaign = Path.of(Contents.OUTSIDE + "/" + contents.folder());
+    Files.createDirectories(folder.resolve(campaign));
+    Files.createSymbolicLink(folder.resolve(Contents.CAMPAIGN), campaign);
     for (String name : contents.folders()) {
       Files.createDirectories(folder.resolve(name));
     }
@@ -178,15 +205,20 @@ public final class Archive {
   /** Reads the campaign that was unpacked there, with further {@code --set} options. */
   public Campaign campaignIn(Path folder, List<String> settings) throws IOException {
     Path campaign = folder.resolve(contents.campaign());
+    Map<String, String> secrets = Processes.userEnvironment();
+    secrets.keySet().retainAll(contents.variables());
     var packed =
         new Locations.Packed(
-            Path.of(contents.folder()), Path.of(contents.home()), folder.resolve(Contents.OUTSIDE));
+            Path.of(contents.folder()),
+            Path.of(contents.home()),
+            folder.toRealPath().resolve(Contents.OUTSIDE),
+            secrets);
     return CampaignReader.read(
         new Campaign.Source(
             campaign,
             YamlReader.bytesOf(campaign),
             Stream.concat(contents.settings().stream(), settings.stream()).toList(),
-            new Locations(folder.resolve(Contents.CAMPAIGN), packed)));
+            new Locations(folder.resolve(Contents.CAMPAIGN).toRealPath(), packed)));
   }
 
   public static Path resultsIn(Path folder) {

@@ -1,56 +1,94 @@
 package reprise.archive;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.security.DigestInputStream;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
+import reprise.directory.CellFolder;
+import reprise.directory.CellInventory;
+import reprise.directory.Inventory;
+import reprise.directory.LaunchFolder;
+import reprise.directory.LaunchSecrets;
+import reprise.directory.ResultsDirectory;
+import reprise.directory.ShownReport;
+import reprise.files.BadInputException;
+import reprise.files.Fingerprint;
+import reprise.files.Folders;
+import reprise.files.Json;
+import reprise.files.Publication;
+import reprise.files.TextFiles;
 import reprise.manifest.Intent;
 import reprise.manifest.Origin;
+import reprise.model.Symbols;
+import reprise.parallel.Parallel;
+import reprise.process.Processes;
 import reprise.report.Report;
 import reprise.results.CellResult;
 import reprise.results.Results;
-import reprise.storage.BadInputException;
-import reprise.storage.Fingerprint;
-import reprise.storage.Folders;
-import reprise.storage.Json;
-import reprise.storage.Parallel;
-import reprise.storage.Publication;
-import reprise.store.CellFolder;
-import reprise.store.CellInventory;
-import reprise.store.Inventory;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
-import reprise.store.ShownReport;
-import reprise.trace.Symbols;
+import reprise.reuse.UsedFiles;
+import reprise.secret.SecretRemover;
+import reprise.secret.Secrets;
 
 /** Packs a campaign, its inputs and its results into one file. */
 public final class Archiver {
-  private final ResultsDirectory directory;
-  private final Origin origin;
-  private final Consumer<String> notices;
-  private final Map<String, Path> files = new TreeMap<>();
-  private final List<String> folders = new ArrayList<>();
+  /**
+   * What was packed.
+   *
+   * @param outside the files from outside the campaign's folder
+   * @param leftOut why each of these files is missing
+   * @param variables those that a reproduction asks for
+   */
+  public record Packed(
+      int files, List<Path> outside, Map<Path, String> leftOut, List<String> variables) {}
 
-  private Archiver(ResultsDirectory directory, Origin origin, Consumer<String> notices) {
-    this.directory = directory;
-    this.origin = origin;
-    this.notices = notices;
+  /** One file of the archive. {@code rewritten} stands in place of the source's content. */
+  private record Member(Path source, byte @Nullable [] rewritten) {
+    InputStream open() throws IOException {
+      return rewritten == null ? Files.newInputStream(source) : new ByteArrayInputStream(rewritten);
+    }
   }
 
-  /** Takes the launch whose report is shown. Returns how many files it packed. */
-  public static int pack(
-      ResultsDirectory directory, boolean withTraces, Path target, Consumer<String> notices)
+  private final ResultsDirectory directory;
+  private final Intent intent;
+  private final Origin origin;
+  private final Secrets secrets;
+  private final SecretRemover remover;
+  private final Map<String, Member> files = new TreeMap<>();
+  private final List<String> folders = new ArrayList<>();
+  private final List<Path> outside = new ArrayList<>();
+  private final Map<Path, String> leftOut = new TreeMap<>();
+
+  private Archiver(ResultsDirectory directory, Intent intent) throws IOException {
+    this.directory = directory;
+    this.intent = intent;
+    origin = intent.origin();
+    secrets = LaunchSecrets.of(directory, intent);
+    remover = new SecretRemover(secrets);
+  }
+
+  /**
+   * Takes the launch whose report is shown. The {@code included} files are packed though private.
+   */
+  public static Packed pack(
+      ResultsDirectory directory, boolean withTraces, List<Path> included, Path target)
       throws IOException {
     if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
       throw new BadInputException(target + " exists already; give -o a new name");
@@ -62,60 +100,103 @@ public final class Archiver {
                 () ->
                     new BadInputException(
                         directory.root() + " has no report yet; archive it when it is done"));
-    Intent intent = launch.intent();
-    var archiver = new Archiver(directory, intent.origin(), notices);
-    archiver.addInputs(intent);
+    var archiver = new Archiver(directory, launch.intent());
     archiver.addResults(launch.reportLink().toRealPath());
-    if (withTraces) {
-      archiver.addTraces(intent);
+    if (!launch.hasNotedSecrets()) {
+      archiver.hideSecretsInResults();
     }
-    String campaign = archiver.addCampaign();
-    Publication.file(target, draft -> archiver.write(intent.name(), campaign, draft));
-    return archiver.files.size();
+    archiver.addInputs(included.stream().map(path -> path.toAbsolutePath().normalize()).toList());
+    if (withTraces) {
+      archiver.addTraces();
+    }
+    Contents contents = archiver.list(archiver.addCampaign());
+    Publication.file(
+        target,
+        draft ->
+            archiver.write(
+                contents,
+                included.isEmpty() ? draft : Folders.makePrivate(Files.createFile(draft))));
+    return new Packed(
+        archiver.files.size(), archiver.outside, archiver.leftOut, contents.variables());
   }
 
-  private void addInputs(Intent intent) throws IOException {
-    for (Origin.File file : origin.files()) {
-      Path path = Path.of(file.path());
-      Path folder = Path.of(origin.folder());
+  private void addInputs(List<Path> included) throws IOException {
+    Path folder = Path.of(origin.folder());
+    Collection<UsedFiles.File> used = UsedFiles.of(directory, intent);
+    for (Path path : included) {
+      if (used.stream().noneMatch(file -> file.path().startsWith(path))) {
+        throw new BadInputException("--include " + path + ": no run has used that");
+      }
+    }
+    var screening = new Screening(directory, folder, secrets, remover, included);
+    for (UsedFiles.File file : used) {
+      boolean isInside = file.path().startsWith(folder);
       String name =
-          path.startsWith(folder)
-              ? Path.of(Contents.CAMPAIGN).resolve(folder.relativize(path)).toString()
-              : Contents.OUTSIDE + path;
-      Path source = file.copy().isEmpty() ? path : directory.resolve(file.copy());
-      if (file.digest().equals(Origin.File.FOLDER)) {
+          isInside
+              ? Path.of(Contents.CAMPAIGN).resolve(folder.relativize(file.path())).toString()
+              : Contents.OUTSIDE + file.path();
+      if (file.isFolder()) {
         folders.add(name);
-      } else if (Files.isRegularFile(source) && Fingerprint.sha256(source).equals(file.digest())) {
-        files.put(name, source);
-      } else {
-        notices.accept(
-            "Warning: " + source + " is left out, since it is no longer what the runs used.");
+        continue;
+      }
+      Screening.Decision decision = screening.decide(file);
+      if (decision instanceof Screening.LeftOut refusal) {
+        leftOut.put(file.path(), refusal.reason());
+        continue;
+      }
+      files.put(
+          name,
+          new Member(
+              file.source(),
+              decision instanceof Screening.Rewritten script
+                  ? script.content().getBytes(ISO_8859_1)
+                  : null));
+      if (!isInside) {
+        outside.add(file.path());
       }
     }
     intent.cells().stream()
         .flatMap(cell -> cell.recipe().files().links().values().stream())
-        .distinct()
         .forEach(
             link ->
-                notices.accept(
-                    "The linked "
-                        + link
-                        + " is left out; a reproduction needs it in the same place."));
-    if (!origin.shareableSettings().equals(origin.settings())) {
-      notices.accept(
-          "Values of --set env.NAME are left out; a reproduction takes them from its environment.");
-    }
+                leftOut.put(
+                    Path.of(link), "it is linked; a reproduction needs it in the same place"));
   }
 
   /** A campaign that came from a command line has a name that an input may have too. */
   private String addCampaign() throws IOException {
     Path stored = directory.resolve(origin.campaign());
     String name = Contents.CAMPAIGN + "/" + origin.name();
-    while (files.containsKey(name) && Files.mismatch(files.get(name), stored) >= 0) {
+    while (files.containsKey(name) && Files.mismatch(files.get(name).source(), stored) >= 0) {
       name += ".yaml";
     }
-    files.put(name, stored);
+    files.put(name, new Member(stored, remover.fromCampaign(stored, Files.readAllBytes(stored))));
     return name;
+  }
+
+  /** A report of Reprise 0.1.0 quotes failed runs' logs as they are. */
+  private void hideSecretsInResults() throws IOException {
+    boolean quotesLogs =
+        new ShownReport(directory)
+            .results().cells().stream().anyMatch(cell -> !cell.failures().isEmpty());
+    List<String> unknown =
+        intent
+            .referredVariables()
+            .filter(name -> !Processes.userEnvironment().containsKey(name))
+            .toList();
+    if (quotesLogs && !unknown.isEmpty()) {
+      throw new BadInputException(
+          "This report may show the value of "
+              + String.join(", ", unknown)
+              + ". Set that as it was at the launch, so that it can be taken out.");
+    }
+    for (Map.Entry<String, Member> file : files.entrySet()) {
+      if (file.getKey().endsWith(".json") || file.getKey().endsWith(".html")) {
+        Path source = file.getValue().source();
+        file.setValue(
+            new Member(source, secrets.hideInDocument(TextFiles.read(source)).getBytes(UTF_8)));
+      }
+    }
   }
 
   /**
@@ -123,9 +204,7 @@ public final class Archiver {
    * unzipped.
    */
   private void addResults(Path report) throws IOException {
-    files.put(
-        Contents.RESULTS + "/" + ResultsDirectory.MARKER,
-        directory.resolve(ResultsDirectory.MARKER));
+    addResult(ResultsDirectory.MARKER, directory.resolve(ResultsDirectory.MARKER));
     addFolder(report, "");
     addFolder(report.resolve(Report.FIGURES), Report.FIGURES + "/");
     for (CellResult cell : Results.read(report).cells()) {
@@ -136,59 +215,75 @@ public final class Archiver {
   }
 
   private void addFolder(Path folder, String place) throws IOException {
-    Folders.names(folder).stream()
-        .filter(name -> Files.isRegularFile(folder.resolve(name)))
-        .forEach(name -> files.put(Contents.RESULTS + "/" + place + name, folder.resolve(name)));
+    Folders.names(folder).forEach(name -> addResult(place + name, folder.resolve(name)));
   }
 
-  private void addTraces(Intent intent) throws IOException {
+  private void addResult(String place, Path file) {
+    if (Files.isRegularFile(file)) {
+      files.put(Contents.RESULTS + "/" + place, new Member(file, null));
+    }
+  }
+
+  private void addTraces() throws IOException {
     for (CellInventory cell : Inventory.read(directory, intent).cells()) {
-      for (CellInventory.Run run : cell.runs()) {
-        Path folder = cell.progress().folder().run(run.number());
-        Stream.of(CellFolder.TRACE, Symbols.FILE)
-            .filter(name -> Files.exists(folder.resolve(name)))
-            .forEach(
-                name ->
-                    files.put(
-                        Contents.RESULTS
-                            + "/cells/"
-                            + cell.cell().id()
-                            + "/"
-                            + folder.getFileName()
-                            + "/"
-                            + name,
-                        folder.resolve(name)));
+      CellFolder own = cell.progress().folder();
+      List<Path> folders = new ArrayList<>();
+      cell.runs().forEach(run -> folders.add(own.run(run.number())));
+      cell.progress().attempts().forEach(attempt -> folders.add(attempt.folder()));
+      cell.followUps().forEach(name -> folders.add(own.followUps().run(name)));
+      for (Path folder : folders) {
+        for (String name : List.of(CellFolder.TRACE, Symbols.FILE)) {
+          addResult(
+              "cells/" + cell.cell().id() + "/" + own.path().relativize(folder) + "/" + name,
+              folder.resolve(name));
+        }
       }
     }
   }
 
-  private void write(String name, String campaign, Path target) throws IOException {
-    List<Contents.Entry> entries =
+  private Contents list(String campaign) throws IOException {
+    List<String> settings = origin.shareableSettings(remover);
+    // A search path that the campaign adds to need not be set.
+    Stream<String> referred = intent.referredVariables().filter(name -> !name.endsWith("PATH"));
+    return new Contents(
+        Contents.FORMAT,
+        intent.name(),
+        campaign,
+        settings,
+        origin.folder(),
+        origin.home(),
+        folders,
         Parallel.map(
-            List.copyOf(files.entrySet()),
-            file ->
-                new Contents.Entry(
-                    file.getKey(),
-                    Files.size(file.getValue()),
-                    Fingerprint.sha256(file.getValue()),
-                    Files.isExecutable(file.getValue())));
+            List.copyOf(files.entrySet()), file -> entryOf(file.getKey(), file.getValue())),
+        Stream.of(
+                remover.variables().stream(), origin.privateVariables().keySet().stream(), referred)
+            .flatMap(names -> names)
+            .distinct()
+            .sorted()
+            .toList(),
+        leftOut.keySet().stream().map(Path::toString).toList());
+  }
+
+  private static Contents.Entry entryOf(String name, Member member) throws IOException {
+    try (var in = new DigestInputStream(member.open(), Fingerprint.sha256())) {
+      long bytes = in.transferTo(OutputStream.nullOutputStream());
+      return new Contents.Entry(
+          name,
+          bytes,
+          HexFormat.of().formatHex(in.getMessageDigest().digest()),
+          Files.isExecutable(member.source()));
+    }
+  }
+
+  private void write(Contents contents, Path target) throws IOException {
     try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(target)))) {
       zip.putNextEntry(new ZipEntry(Contents.FILE));
-      zip.write(
-          Json.text(
-                  new Contents(
-                      Contents.FORMAT,
-                      name,
-                      campaign,
-                      origin.shareableSettings(),
-                      origin.folder(),
-                      origin.home(),
-                      folders,
-                      entries))
-              .getBytes(UTF_8));
-      for (Map.Entry<String, Path> file : files.entrySet()) {
+      zip.write(Json.text(contents).getBytes(UTF_8));
+      for (Map.Entry<String, Member> file : files.entrySet()) {
         zip.putNextEntry(new ZipEntry(file.getKey()));
-        Files.copy(file.getValue(), zip);
+        try (InputStream in = file.getValue().open()) {
+          in.transferTo(zip);
+        }
       }
     }
   }

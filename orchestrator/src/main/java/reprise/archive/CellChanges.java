@@ -12,11 +12,10 @@ import org.jspecify.annotations.Nullable;
 import reprise.comparison.Estimate;
 import reprise.comparison.KernelResult;
 import reprise.report.Findings;
-import reprise.report.Numbers;
-import reprise.report.SourceWords;
 import reprise.results.CellResult;
 import reprise.results.Measurements;
 import reprise.source.Source;
+import reprise.text.Numbers;
 
 /**
  * One cell's findings in two outcomes: a sentence for each that changed, and for each measure that
@@ -32,7 +31,15 @@ record CellChanges(List<String> changed, List<String> unchanged) {
       changes.changed.add(
           "Failed attempts: " + a.failedAttempts() + " -> " + b.failedAttempts() + ".");
     }
-    changes.compareSources(a.sources(), b.sources());
+    // A side with nothing to compare has no sources, whatever its program does.
+    if (a.matching() != null && b.matching() != null) {
+      changes.compareSources(a.sources(), b.sources());
+    } else if (!a.sources().isEmpty() || !b.sources().isEmpty()) {
+      changes.unchanged.add(
+          "Sources: the "
+              + (a.matching() == null ? "first" : "second")
+              + " has too few whole traces to tell.");
+    }
     changes.compareKernels(a.kernels(), b.kernels());
     changes.compareMetrics(a.metrics(), b.metrics());
     if (a.wallSeconds() != null && b.wallSeconds() != null) {
@@ -68,6 +75,10 @@ record CellChanges(List<String> changed, List<String> unchanged) {
         });
   }
 
+  static Stream<String> newSources(CellResult a, CellResult b) {
+    return surplus(linesByCall(b.sources()), linesByCall(a.sources()));
+  }
+
   /** The places that only one side has, of the calls that it has in more places. */
   private static Stream<String> surplus(
       Map<String, List<String>> own, Map<String, List<String>> other) {
@@ -85,7 +96,7 @@ record CellChanges(List<String> changed, List<String> unchanged) {
     Map<String, List<String>> places = new LinkedHashMap<>();
     Set<String> seen = new HashSet<>();
     for (Source source : sources) {
-      String place = SourceWords.call(source.call()) + ", " + Findings.word(source.cause());
+      String place = source.call().describe() + ", " + Findings.word(source.cause());
       if (seen.add(place)) {
         places
             .computeIfAbsent(

@@ -1,5 +1,7 @@
 package reprise.archive;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 
 /**
@@ -8,6 +10,8 @@ import java.util.List;
  * @param campaign the campaign file's name in the archive
  * @param folder where the campaign lay
  * @param folders the inputs that are folders, which may be empty
+ * @param variables those that stand for secrets and values given by reference
+ * @param leftOut the files that the runs used and the archive lacks
  */
 record Contents(
     int format,
@@ -17,7 +21,9 @@ record Contents(
     String folder,
     String home,
     List<String> folders,
-    List<Entry> files) {
+    List<Entry> files,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> variables,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> leftOut) {
   static final int FORMAT = 1;
   static final String FILE = "reprise-archive.json";
   static final String CAMPAIGN = "campaign";

@@ -16,9 +16,9 @@ import reprise.campaign.SiteOverrides;
 import reprise.campaign.Step;
 import reprise.campaign.Text;
 import reprise.campaign.Workload;
-import reprise.process.Shell;
-import reprise.report.Numbers;
-import reprise.yaml.Spelling;
+import reprise.text.Numbers;
+import reprise.text.Shell;
+import reprise.text.Spelling;
 
 /**
  * Everything that a stranger's campaign would run, from its text alone: even planning it runs

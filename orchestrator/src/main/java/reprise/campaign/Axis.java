@@ -4,8 +4,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import reprise.text.Spelling;
 import reprise.yaml.Scalars;
-import reprise.yaml.Spelling;
 
 /** The built-in axes of a matrix. */
 public enum Axis {
@@ -55,7 +55,11 @@ public enum Axis {
   /** One spelling for each value, so that 4KiB and 4096 are the same cell. */
   String canonical(String typed) {
     return switch (this) {
-      case PROCESSES, NODES, THREADS, ITERATIONS -> Scalars.count(1, MOST).apply(typed).toString();
+      case PROCESSES ->
+          typed.equals(Shape.ANY_PROCESSES)
+              ? typed
+              : Scalars.count(1, MOST).apply(typed).toString();
+      case NODES, THREADS, ITERATIONS -> Scalars.count(1, MOST).apply(typed).toString();
       case PLACEMENT -> Spelling.normal(Scalars.choice(Placement.class).apply(typed).name());
       case TRACING -> Spelling.normal(Scalars.choice(Tracing.class).apply(typed).name());
       case NOISE -> noiseMicros(typed) == 0 ? "0" : noiseMicros(typed) + "us";

@@ -3,6 +3,7 @@ package reprise.campaign;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import reprise.comparison.Analysis;
 
 /**
@@ -24,8 +25,28 @@ public record Campaign(
    *
    * @param file which need not exist
    * @param settings the {@code --set} options
+   * @param typed set for a line that was typed after {@code --}
    */
-  public record Source(Path file, byte[] content, List<String> settings, Locations locations) {}
+  public record Source(
+      Path file,
+      byte[] content,
+      List<String> settings,
+      Locations locations,
+      @Nullable Typed typed) {
+    public Source(Path file, byte[] content, List<String> settings, Locations locations) {
+      this(file, content, settings, locations, null);
+    }
+  }
+
+  /**
+   * What a typed line has besides its words.
+   *
+   * @param folderAlias what the shell calls the current folder, which may be a path through links
+   * @param pipedInput holds what came through a pipe, for which {@code stdin} has a made-up name
+   */
+  public record Typed(String folderAlias, @Nullable Path pipedInput) {
+    public static final String PIPED_INPUT = "reprise-piped-input";
+  }
 
   /** One point of an experiment's matrix. */
   public record Cell(String id, Experiment experiment, Map<String, String> point) {}

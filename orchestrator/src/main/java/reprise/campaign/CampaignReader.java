@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import reprise.comparison.Analysis;
+import reprise.secret.SecretRemover;
 import reprise.yaml.Fields;
 import reprise.yaml.Place;
 import reprise.yaml.Problems;
@@ -37,9 +38,12 @@ public final class CampaignReader {
   }
 
   static Campaign read(Value root, Campaign.Source source, Problems problems) throws IOException {
+    Value settled = Settings.apply(root, source.settings(), problems);
     Fields fields =
         Fields.of(
-            Settings.apply(root, source.settings(), problems),
+            source.locations().packed() == null
+                ? settled
+                : SecretRemover.withParameters(settled, source.locations().packed().secrets()),
             "the campaign",
             KEYS,
             KeyHints.IN_CAMPAIGN,
@@ -63,7 +67,7 @@ public final class CampaignReader {
     var policyFiles = new PolicyFiles(source.locations(), problems);
     Analysis analysis = new AnalysisReader(policyFiles, problems).read(fields.section("analysis"));
     String citation = fields.get("citation", String::strip).orElse("");
-    List<Step> steps = Step.read(fields, List.of());
+    List<Step> steps = Step.read(fields, List.of(), source.locations().folder());
     cells.stream()
         .map(cell -> cell.experiment().steps())
         .distinct()

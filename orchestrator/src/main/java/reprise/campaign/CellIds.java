@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import reprise.storage.Fingerprint;
+import reprise.files.Fingerprint;
 
 /** Names cells so that each name is unique, and safe in a path, a link and a CSV field. */
 public final class CellIds {
@@ -17,7 +17,10 @@ public final class CellIds {
   private final Set<String> taken = new HashSet<>();
 
   String next(Experiment experiment, Map<String, String> point) {
-    var full = new StringBuilder(experiment.name() + "-p" + point.get(Axis.PROCESSES.key()));
+    var full = new StringBuilder(experiment.name());
+    if (!Shape.of(point).isLeftToScript()) {
+      full.append("-p").append(point.get(Axis.PROCESSES.key()));
+    }
     for (String axis : experiment.matrix().varying()) {
       if (!axis.equals(Axis.PROCESSES.key())) {
         String value = requireNonNull(point.get(axis));

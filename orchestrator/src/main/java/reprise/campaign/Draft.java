@@ -77,6 +77,10 @@ public final class Draft {
 
   /** Reads it as if it lay in the current folder. */
   public Campaign read(List<String> settings) throws IOException {
+    return read(settings, null);
+  }
+
+  public Campaign read(List<String> settings, Campaign.@Nullable Typed typed) throws IOException {
     var problems = new Problems();
     Path file = Path.of(CellIds.safe(name) + ".yaml");
     Value root =
@@ -86,7 +90,7 @@ public final class Draft {
             problems);
     return CampaignReader.read(
         root,
-        new Campaign.Source(file, text().getBytes(UTF_8), settings, Locations.beside(file)),
+        new Campaign.Source(file, text().getBytes(UTF_8), settings, Locations.beside(file), typed),
         problems);
   }
 }

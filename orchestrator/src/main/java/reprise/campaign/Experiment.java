@@ -12,7 +12,7 @@ import reprise.yaml.Place;
  * One entry of {@code experiments}.
  *
  * @param timeout for one run; zero for none
- * @param allow the functions whose sources {@code expect} accepts
+ * @param allow the functions, files and libraries whose sources {@code expect} accepts
  */
 public record Experiment(
     String name,
@@ -24,7 +24,14 @@ public record Experiment(
     Duration timeout,
     @Nullable Expectation expect,
     List<String> allow,
+    Scaling scaling,
     Published published,
     SiteOverrides overrides,
     Observation observation,
-    List<Step> steps) {}
+    List<Step> steps) {
+  /** Whether the work stays the same, or grows with the processes, nodes or threads. */
+  public enum Scaling {
+    STRONG,
+    WEAK
+  }
+}

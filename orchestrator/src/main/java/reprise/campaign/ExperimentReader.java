@@ -9,12 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import reprise.files.BadInputException;
 import reprise.results.Expectation;
-import reprise.storage.BadInputException;
 import reprise.yaml.Fields;
 import reprise.yaml.Place;
 import reprise.yaml.Problems;
@@ -38,9 +37,11 @@ final class ExperimentReader {
                   "env",
                   "timeout",
                   "expect",
-                  "allow"),
+                  "allow",
+                  "scaling"),
               PublishedReader.KEYS,
               Observation.KEYS,
+              Checks.KEYS,
               SiteOverrides.KEYS)
           .flatMap(List::stream)
           .toList();
@@ -49,9 +50,6 @@ final class ExperimentReader {
       IntStream.rangeClosed(0, 10)
           .mapToObj(tenths -> BigDecimal.valueOf(tenths, 1).stripTrailingZeros())
           .toList();
-  static final Pattern LAUNCHERS =
-      Pattern.compile("(.*/)?(mpirun|mpiexec|orterun|srun|jsrun)(\\.\\w+)?");
-
   private final Fields fields;
   private final Path folder;
   private final List<String> variables = new ArrayList<>();
@@ -141,12 +139,17 @@ final class ExperimentReader {
     }
     String name = fields.get("name", Scalars::word).orElseGet(() -> defaultName(workload));
     Observation observation = Observation.read(fields, axes, folder);
-    if (observation.outputs().isEmpty()
-        && !fields.has("outputs")
-        && (expect == Expectation.SAME_OUTPUTS || observation.keep() == Observation.Keep.OUTPUTS)) {
+    boolean isUntraced =
+        matrix.points().stream().anyMatch(point -> Tracing.of(point) == Tracing.OFF);
+    if (!fields.has("outputs") && observation.keep() == Observation.Keep.OUTPUTS) {
+      fields.refuse("keep", "this needs 'outputs', the files that a run makes");
+    }
+    if (!fields.has("outputs") && expect == Expectation.SAME_OUTPUTS && isUntraced) {
       fields.refuse(
-          expect == Expectation.SAME_OUTPUTS ? "expect" : "keep",
-          "this needs 'outputs', the files that a run makes");
+          "expect", "with 'tracing: off' this needs 'outputs': files that a run makes, or stdout");
+    }
+    if (fields.has("tolerance") && expect != Expectation.SAME_OUTPUTS) {
+      fields.refuse("tolerance", "this needs 'expect: same_outputs'");
     }
     SiteOverrides overrides = SiteOverrides.read(fields, folder);
     boolean isSerial = pattern == null && !fields.has("processes");
@@ -160,18 +163,14 @@ final class ExperimentReader {
             environment(),
             timeout,
             expect,
-            allowed(expect),
+            fields.list("allow", Scalars::word),
+            fields
+                .get("scaling", Scalars.choice(Experiment.Scaling.class))
+                .orElse(Experiment.Scaling.STRONG),
             PublishedReader.read(fields, workload, matrix),
             isSerial ? overrides.withoutLauncher() : overrides,
             observation,
-            Step.read(fields, axes)));
-  }
-
-  private List<String> allowed(@Nullable Expectation expect) {
-    if (fields.has("allow") && (!fields.has("expect") || expect == Expectation.SAME_OUTPUTS)) {
-      fields.refuse("allow", "this needs 'expect' with deterministic or same_matching");
-    }
-    return fields.list("allow", Scalars::word);
+            Step.read(fields, axes, folder)));
   }
 
   private static String defaultName(Workload workload) {
@@ -186,10 +185,10 @@ final class ExperimentReader {
 
   private Workload.Program program() {
     int problemsBefore = fields.problems().count();
-    List<Text> command = fields.words("command", this::text);
+    List<Text> command = fields.wordsWithGlobs("command", folder, this::text, Text::literal);
     if (fields.has("command") && command.isEmpty() && fields.problems().count() == problemsBefore) {
       fields.refuse("command", "command is empty");
-    } else if (!command.isEmpty() && LAUNCHERS.matcher(command.get(0).toString()).matches()) {
+    } else if (LauncherNames.startsLine(command.stream().map(Text::toString).toList())) {
       fields.refuse(
           "command",
           "leave "
@@ -229,6 +228,18 @@ final class ExperimentReader {
   }
 
   private void check(Shape shape, Workload workload) {
+    if (shape.isLeftToScript()) {
+      if (!(workload instanceof Workload.Program program)
+          || program.script().isEmpty()
+          || program.script().contains("REPRISE_LAUNCH")) {
+        fields.refuse(
+            "processes",
+            "'"
+                + Shape.ANY_PROCESSES
+                + "' is only for a script that calls mpirun or another launcher itself");
+      }
+      return;
+    }
     if (shape.nodes() > shape.processes()) {
       fields.refuse(
           "nodes",
@@ -263,7 +274,8 @@ final class ExperimentReader {
       if (!Text.NAME.matcher(name).matches()) {
         env.refuse(name, "'" + name + "' cannot be the name of an environment variable");
       }
-      env.get(name, this::text).ifPresent(value -> values.put(name, value));
+      env.get(name, value -> EnvValue.parse(name, value, variables))
+          .ifPresent(value -> values.put(name, value));
     }
     return values;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.yaml.Scalars;
@@ -19,8 +20,9 @@ public record Locations(Path folder, @Nullable Packed packed) {
    * Where an archived campaign was launched.
    *
    * @param outside holds the files from outside {@code folder}, under their absolute paths
+   * @param secrets the values of the variables that stand for what the archive leaves out
    */
-  public record Packed(Path folder, Path home, Path outside) {}
+  public record Packed(Path folder, Path home, Path outside, Map<String, String> secrets) {}
 
   public static Locations beside(Path file) {
     return new Locations(requireNonNull(file.toAbsolutePath().getParent()), null);

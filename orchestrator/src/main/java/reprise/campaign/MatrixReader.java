@@ -11,18 +11,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
+import reprise.text.Spelling;
 import reprise.yaml.Fields;
 import reprise.yaml.Place;
 import reprise.yaml.Problems;
-import reprise.yaml.Spelling;
 import reprise.yaml.Value;
 
 /** Reads an experiment's axes, {@code parameters}, {@code zip} and {@code exclude}. */
 final class MatrixReader {
   static final int MOST_CELLS = 10_000;
   private static final int MOST_AXES = 100;
+
+  private static final Pattern MAY_BE_LIST = Pattern.compile("(?s).*,.*|[-+.0-9eE]++ [-+.0-9eE ]+");
 
   private final Fields fields;
   private final Problems problems;
@@ -59,9 +62,25 @@ final class MatrixReader {
                 + name
                 + "' must be a letter followed by letters, digits, _ or -");
       } else {
+        refuseIfAmbiguous(parameters, name);
         spellings.put(name, typed -> typed);
         add(parameters, name);
       }
+    }
+  }
+
+  private static void refuseIfAmbiguous(Fields parameters, String name) {
+    if (parameters.section(name) instanceof Value.Scalar value
+        && !value.isQuoted()
+        && MAY_BE_LIST.matcher(value.text()).matches()) {
+      parameters.refuse(
+          name,
+          name
+              + ": is this one value or several? Write ["
+              + value.text().replaceAll("\\s*,\\s*|\\s+", ", ")
+              + "] for several, or [\""
+              + value.text()
+              + "\"] for one");
     }
   }
 

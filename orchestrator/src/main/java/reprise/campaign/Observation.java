@@ -1,13 +1,18 @@
 package reprise.campaign;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
+import reprise.files.BadInputException;
+import reprise.output.RunOutput;
 import reprise.results.Measurements;
-import reprise.storage.BadInputException;
 import reprise.yaml.Fields;
 import reprise.yaml.Globs;
 import reprise.yaml.Scalars;
@@ -25,9 +30,15 @@ public record Observation(
     String success,
     Keep keep,
     long maxTraceBytes,
-    List<Tool> tools) {
+    List<Tool> tools,
+    Checks checks) {
   static final List<String> KEYS =
       List.of("metrics", "outputs", "success", "keep", "max_trace_size", "tools");
+
+  public Observation {
+    // Reprise 0.1.0 stored none.
+    checks = requireNonNullElse(checks, Checks.USUAL);
+  }
 
   /** What stays of a successful run's own files. */
   public enum Keep {
@@ -53,7 +64,8 @@ public record Observation(
         fields.get("success", text -> regularExpression(text).pattern()).orElse(""),
         fields.get("keep", Scalars.choice(Keep.class)).orElse(Keep.ALL),
         fields.get("max_trace_size", Observation::traceSize).orElse(0L),
-        Tool.read(fields, axes, folder));
+        Tool.read(fields, axes, folder),
+        Checks.read(fields));
   }
 
   private static String metric(String text) {
@@ -63,7 +75,7 @@ public record Observation(
     return text;
   }
 
-  private static Pattern regularExpression(String text) {
+  static Pattern regularExpression(String text) {
     try {
       if (text.contains("\n") || text.contains("\b")) {
         throw new BadInputException(
@@ -96,5 +108,22 @@ public record Observation(
       throw new BadInputException("'" + text + "' is less than 4 KiB; give a unit, as in 500MB");
     }
     return bytes;
+  }
+
+  /** Whether a file or stream is among the results. */
+  public boolean counts(String name) {
+    return outputs.isEmpty() || outputs.stream().anyMatch(output -> covers(output, Path.of(name)));
+  }
+
+  /** An output that names a folder means all files in it. */
+  public static boolean covers(Text output, Path file) {
+    String entry = output.resolve(Map.of());
+    PathMatcher glob = Globs.compile(entry);
+    // A pattern for files does not mean what is printed.
+    boolean isStream = List.of(RunOutput.STDOUT, RunOutput.STDERR).contains(file.toString());
+    return file.startsWith(entry)
+        || (!isStream
+            && IntStream.rangeClosed(1, file.getNameCount())
+                .anyMatch(depth -> glob.matches(file.subpath(0, depth))));
   }
 }

@@ -11,14 +11,14 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import reprise.files.BadInputException;
 import reprise.flag.Flagging;
 import reprise.slice.Selection;
 import reprise.slice.Slicing;
-import reprise.storage.BadInputException;
+import reprise.text.Spelling;
 import reprise.yaml.Fields;
 import reprise.yaml.Problems;
 import reprise.yaml.Scalars;
-import reprise.yaml.Spelling;
 import reprise.yaml.Value;
 
 /** Reads one rule for slicing, flagging or selecting. */

@@ -13,14 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import reprise.files.BadInputException;
 import reprise.flag.Flagging;
 import reprise.kernel.Kernel;
 import reprise.slice.Slicing;
-import reprise.storage.BadInputException;
+import reprise.text.Spelling;
 import reprise.yaml.Fields;
 import reprise.yaml.Problems;
 import reprise.yaml.Scalars;
-import reprise.yaml.Spelling;
 import reprise.yaml.Value;
 import reprise.yaml.YamlReader;
 

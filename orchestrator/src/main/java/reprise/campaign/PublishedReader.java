@@ -5,12 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import reprise.files.BadInputException;
 import reprise.results.Claim;
 import reprise.results.Published;
-import reprise.storage.BadInputException;
+import reprise.text.Spelling;
 import reprise.yaml.Fields;
 import reprise.yaml.Scalars;
-import reprise.yaml.Spelling;
 import reprise.yaml.Value;
 
 /** Reads an experiment's {@code published_medians} and {@code claims}. */

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import reprise.text.Spelling;
 import reprise.yaml.Fields;
 import reprise.yaml.Place;
 import reprise.yaml.Problems;
-import reprise.yaml.Spelling;
 import reprise.yaml.Value;
 import reprise.yaml.YamlReader;
 

@@ -19,6 +19,8 @@ public record SiteOverrides(
   public static final List<String> LAUNCHER_VARIABLES =
       List.of("processes", "nodes", "threads", "ranks_per_node");
 
+  public static final List<Text> NO_LAUNCHER = List.of(Text.literal("none"));
+
   /** Reads the keys, which mean the same in a site file. Paths start at {@code folder}. */
   public static SiteOverrides read(Fields fields, Path folder) {
     return new SiteOverrides(
@@ -48,9 +50,10 @@ public record SiteOverrides(
   /** For a serial program, unless it names a launcher all the same. */
   SiteOverrides withoutLauncher() {
     return new SiteOverrides(
-        modules,
-        mpicc,
-        requireNonNullElse(launcher, List.of(Text.literal("none"))),
-        timeLimitSeconds);
+        modules, mpicc, requireNonNullElse(launcher, NO_LAUNCHER), timeLimitSeconds);
+  }
+
+  public SiteOverrides withMpi(List<String> compiler, @Nullable List<Text> itsLauncher) {
+    return new SiteOverrides(modules, compiler, itsLauncher, timeLimitSeconds);
   }
 }

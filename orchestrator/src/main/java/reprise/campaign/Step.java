@@ -1,5 +1,6 @@
 package reprise.campaign;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +26,7 @@ public record Step(String name, After after, List<Text> command, Place place) {
   /**
    * Reads the {@code steps} of an experiment with these axes, or with none those of the campaign.
    */
-  static List<Step> read(Fields parent, List<String> axes) {
+  static List<Step> read(Fields parent, List<String> axes, Path folder) {
     List<Step> steps = new ArrayList<>();
     for (Value entry : parent.value("steps").map(Fields::items).orElse(List.of())) {
       int problemsBefore = parent.problems().count();
@@ -37,7 +38,9 @@ public record Step(String name, After after, List<Text> command, Place place) {
           after == After.RUN
               ? Stream.concat(axes.stream(), Stream.of(Text.RUN, Text.SEED)).toList()
               : axes;
-      List<Text> command = fields.words("command", word -> Text.parse(word, variables));
+      List<Text> command =
+          fields.wordsWithGlobs(
+              "command", folder, word -> Text.parse(word, variables), Text::literal);
       Optional<String> name = fields.get("name", Scalars::word).map(CellIds::safe);
       if (parent.problems().count() > problemsBefore) {
         continue;

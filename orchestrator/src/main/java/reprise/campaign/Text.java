@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import reprise.storage.BadInputException;
-import reprise.yaml.Spelling;
+import reprise.files.BadInputException;
+import reprise.text.Spelling;
 
 /** A word with {@code ${name}} variables. Those of a run or the environment stay until it runs. */
 public record Text(List<Part> parts) {

@@ -74,7 +74,8 @@ public record Tool(Kind kind, List<Text> words) {
 
   private static List<String> caliper(Fields settings) {
     // Otherwise Caliper flushes again after MPI_Finalize, and complains on every rank.
-    List<String> words = new ArrayList<>(List.of("env", "CALI_CHANNEL_FLUSH_ON_EXIT=false"));
+    List<String> words =
+        new ArrayList<>(List.of("env", "CALI_CHANNEL_FLUSH_ON_EXIT=false", "REPRISE_CALIPER=1"));
     String file = "${tools}/" + CALIPER_FILE;
     Optional<String> query = settings.get("query", String::strip);
     if (query.isPresent() && settings.has("config")) {

@@ -11,6 +11,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import reprise.campaign.Campaign;
 import reprise.campaign.CampaignReader;
+import reprise.directory.ResultsDirectory;
+import reprise.files.BadInputException;
+import reprise.files.FileErrors;
+import reprise.files.Folders;
 import reprise.job.Tools;
 import reprise.launch.Cancellation;
 import reprise.launch.Dispatcher;
@@ -22,15 +26,12 @@ import reprise.process.Processes;
 import reprise.process.SchedulerCommands;
 import reprise.scheduler.JobRequest;
 import reprise.scheduler.JobStatus;
+import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
 import reprise.site.Site;
-import reprise.storage.BadInputException;
-import reprise.storage.FileErrors;
-import reprise.storage.Folders;
-import reprise.store.ResultsDirectory;
+import reprise.text.Spelling;
 import reprise.toolchain.Compiler;
 import reprise.toolchain.Toolchains;
-import reprise.yaml.Spelling;
 
 /** Checks a site by running a two-rank traced probe the way a campaign would be run. */
 public final class Doctor {
@@ -78,16 +79,7 @@ public final class Doctor {
             software.launcher().get(0)
                 + " is of the kind "
                 + Spelling.normal(toolchains.launcher(software).kind().name()));
-    check(
-        "scheduler",
-        "Run Reprise on a host that submits jobs, or wait until the scheduler is back.",
-        () -> {
-          Schedulers.named(site.scheduler())
-              .query(
-                  new SchedulerCommands(Duration.ofMillis(site.limits().commandTimeoutMillis())),
-                  Set.of(JobRequest.NAME_PREFIX + "doctor"));
-          return site.scheduler() + " answers";
-        });
+    report(askScheduler());
     if (isHealthy) {
       probe(
           Files.createTempDirectory(Files.createDirectories(parent), "reprise-doctor-"),
@@ -95,6 +87,24 @@ public final class Doctor {
           patience);
     }
     return isHealthy;
+  }
+
+  private Check askScheduler() {
+    try {
+      Schedulers.named(site.scheduler())
+          .query(
+              new SchedulerCommands(Duration.ofMillis(site.limits().commandTimeoutMillis())),
+              Set.of(JobRequest.NAME_PREFIX + "doctor"));
+      return Check.passed("scheduler", site.scheduler() + " answers");
+    } catch (SchedulerException e) {
+      return new Check(
+          "scheduler",
+          FileErrors.describe(e),
+          e.kind() == SchedulerException.Kind.REFUSED
+              ? "Run Reprise on a host that submits jobs, with a current client of the scheduler on"
+                  + " PATH."
+              : "Wait until the scheduler is back.");
+    }
   }
 
   private void probe(Path folder, int nodes, Duration patience) throws IOException {
@@ -108,7 +118,7 @@ public final class Doctor {
         "submission",
         "Check 'queue', 'account', 'time_limit' and 'directives' in " + site.file() + ".",
         () -> {
-          Plan plan = Planner.plan(campaign, site, directory, toolchains);
+          Plan plan = Planner.plan(campaign, site, directory, toolchains, false);
           plan.install(directory);
           try {
             new Dispatcher(directory, tools, toolchains, Observer.SILENT).start(plan.intent());
@@ -131,17 +141,20 @@ public final class Doctor {
     Instant deadline = Instant.now().plus(patience);
     for (long pause = 200; ; pause = Math.min(10_000, pause * 3 / 2)) {
       JobSurvey survey = JobSurvey.take(directory);
-      if (survey.alive().isEmpty() && survey.unanswered().isEmpty()) {
-        return;
-      }
       Optional<JobStatus> stuck =
-          survey.alive().stream()
+          survey.elements().stream()
               .map(JobSurvey.Element::status)
-              .filter(job -> job.state() == JobStatus.State.STUCK)
+              .filter(
+                  job ->
+                      job.state() == JobStatus.State.STUCK
+                          || job.state() == JobStatus.State.REJECTED)
               .findAny();
       if (stuck.isPresent()) {
         throw new IOException(
             "the probe can never start (" + stuck.get().detail() + "), and was cancelled");
+      }
+      if (survey.alive().isEmpty() && survey.unanswered().isEmpty()) {
+        return;
       }
       if (Instant.now().isAfter(deadline)) {
         throw new IOException(

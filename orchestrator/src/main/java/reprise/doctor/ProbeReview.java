@@ -6,20 +6,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import reprise.directory.CellInventory;
+import reprise.directory.Inventory;
+import reprise.directory.JobEnd;
+import reprise.directory.LaunchFolder;
+import reprise.directory.LogTail;
+import reprise.directory.ResultsDirectory;
 import reprise.manifest.Launch;
 import reprise.results.Failure;
-import reprise.store.CellInventory;
-import reprise.store.Inventory;
-import reprise.store.JobEnd;
-import reprise.store.LaunchFolder;
-import reprise.store.LogTail;
-import reprise.store.ResultsDirectory;
 
 /** Tells from what the probe's jobs left behind which part of a site is wrong. */
 final class ProbeReview {
   private static final String PAIR_LAUNCHER_AND_MPI =
       "Set 'launcher' to the one that belongs to the MPI of 'mpicc', such as mpirun of the same"
-          + " module, 'srun --mpi=pmix' for Open MPI or 'srun --mpi=pmi2' for MPICH.";
+          + " module, 'flux run', 'srun --mpi=pmix' for Open MPI or 'srun --mpi=pmi2' for MPICH.";
 
   private ProbeReview() {}
 

@@ -22,7 +22,7 @@ final class Packer {
    * @param runs by the cell's fingerprint
    * @param timeoutMillis 0 if there is none, like the time limit
    */
-  record Group(Map<String, BitSet> runs, long timeLimitSeconds, long timeoutMillis) {
+  record Group(Map<String, BitSet> runs, long timeLimitSeconds, long timeoutMillis, int lanes) {
     int size() {
       return runs.values().stream().mapToInt(BitSet::cardinality).sum();
     }
@@ -33,10 +33,10 @@ final class Packer {
       return isKnown
           ? (int)
               Math.max(
-                  1,
+                  lanes,
                   Math.min(
                       Integer.MAX_VALUE,
-                      (timeLimitSeconds - MARGIN_SECONDS) * 1000 / timeoutMillis))
+                      (timeLimitSeconds - MARGIN_SECONDS) * 1000 / timeoutMillis * lanes))
           : 0;
     }
   }
@@ -45,10 +45,12 @@ final class Packer {
   record Packed(int group, List<List<Launch.Share>> elements) {}
 
   private final Site.Limits limits;
+  private final int largestArray;
   private final Set<String> warnings = new LinkedHashSet<>();
 
-  Packer(Site.Limits limits) {
+  Packer(Site.Limits limits, boolean hasArrays) {
     this.limits = limits;
+    largestArray = hasArrays ? limits.maxArraySize() : 1;
   }
 
   List<String> warnings() {
@@ -76,20 +78,20 @@ final class Packer {
       spareWanted -= wanted[i] - 1;
       List<List<Launch.Share>> elements = deal(groups.get(i), 1 + (int) extra);
       warnIfTight(groups.get(i), elements.size());
-      for (int from = 0; from < elements.size(); from += limits.maxArraySize()) {
+      for (int from = 0; from < elements.size(); from += largestArray) {
         arrays.add(
             new Packed(
                 i,
                 List.copyOf(
-                    elements.subList(
-                        from, Math.min(elements.size(), from + limits.maxArraySize())))));
+                    elements.subList(from, Math.min(elements.size(), from + largestArray)))));
       }
     }
     return arrays;
   }
 
   private int jobsWanted(Group group) {
-    int runsPerJob = limits.runsPerJob() > 0 ? limits.runsPerJob() : Math.max(1, group.capacity());
+    int runsPerJob =
+        limits.runsPerJob() > 0 ? limits.runsPerJob() : Math.max(group.lanes(), group.capacity());
     return (group.size() - 1) / runsPerJob + 1;
   }
 

@@ -7,16 +7,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.CRC32;
-import reprise.storage.Bundled;
-import reprise.storage.Fingerprint;
-import reprise.storage.Publication;
-import reprise.store.ResultsDirectory;
+import reprise.directory.ResultsDirectory;
+import reprise.files.Bundled;
+import reprise.files.Fingerprint;
+import reprise.files.Publication;
 
 /** The jar and the runner, as a launch puts them where jobs can read them and no upgrade can. */
 public final class Tools {
   /** Raised when jobs call {@code reprise task} in a new way. */
   public static final int TASK_PROTOCOL = 1;
 
+  static final int ENVIRONMENT_DESCRIPTOR = 9;
   static final String JAR = "reprise.jar";
   static final String RUNNER = "runner";
   static final String JVM_OPTIONS = "analysis.options";
@@ -24,7 +25,17 @@ public final class Tools {
       List.of(
           RUNNER,
           JVM_OPTIONS,
+          "allocation.bash",
           "attempt.bash",
+          "deadlock.bash",
+          "follow_up.bash",
+          "watchdog.bash",
+          "pipelines.bash",
+          "inputs.bash",
+          "lanes.bash",
+          "launch.bash",
+          "launcher_line.bash",
+          "reads.bash",
           "outcome.bash",
           "collect.bash",
           "publish.bash",
@@ -33,11 +44,13 @@ public final class Tools {
           "verify.bash",
           "rank.bash");
 
+  private final Path jarFile;
   private final byte[] jar;
   private final String folder;
 
   /** The jar is read at once, since a rebuild may replace it while this process waits. */
   public Tools(Path jarFile) throws IOException {
+    this.jarFile = jarFile;
     jar = Files.readAllBytes(jarFile);
     var crc = new CRC32();
     crc.update(jar);
@@ -56,10 +69,32 @@ public final class Tools {
     Publication.folder(
         directory.resolve(folder),
         draft -> {
-          Files.write(draft.resolve(JAR), jar);
+          if (!linkJar(draft.resolve(JAR))) {
+            Files.write(draft.resolve(JAR), jar);
+          }
           for (String script : SCRIPTS) {
             Files.writeString(draft.resolve(script), Bundled.text("scripts/" + script));
           }
         });
+  }
+
+  /** Only the copy that start.bash has made is sure never to change. */
+  private boolean linkJar(Path link) {
+    try {
+      return Files.exists(classArchive()) && Files.exists(Files.createLink(link, jarFile));
+    } catch (IOException onAnotherFileSystem) {
+      return false;
+    }
+  }
+
+  private Path classArchive() {
+    return jarFile.resolveSibling("classes.jsa");
+  }
+
+  /** Java does without the archive on a node that lacks it, and for a jar that is no link. */
+  List<String> optionsForQuickStart() {
+    return classArchive().toFile().length() > 0
+        ? List.of("-XX:SharedArchiveFile=" + classArchive(), "-Xlog:disable")
+        : List.of();
   }
 }

@@ -6,9 +6,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
 import reprise.scheduler.Schedulers;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
 
 /** Ends a campaign's jobs. What they finished stays. */
 public final class Cancellation {

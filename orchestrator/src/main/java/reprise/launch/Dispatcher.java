@@ -1,6 +1,9 @@
 package reprise.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,22 +14,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import reprise.campaign.SiteOverrides;
+import reprise.directory.CellInventory;
+import reprise.directory.Inventory;
+import reprise.directory.LaunchFolder;
+import reprise.directory.LaunchSecrets;
+import reprise.directory.ResultsDirectory;
+import reprise.graph.AnalysisVersion;
 import reprise.job.JobSet;
 import reprise.job.JobWriter;
 import reprise.job.Tools;
+import reprise.manifest.AnalysisStage;
 import reprise.manifest.Intent;
 import reprise.manifest.Launch;
 import reprise.manifest.MpiVariables;
+import reprise.manifest.PlannedCell;
 import reprise.process.Processes;
 import reprise.process.SchedulerCommands;
-import reprise.report.Numbers;
+import reprise.reuse.Generations;
+import reprise.reuse.LaunchEnvironment;
 import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
 import reprise.site.Site;
-import reprise.store.CellInventory;
-import reprise.store.Inventory;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
+import reprise.text.Numbers;
 import reprise.toolchain.Toolchains;
 
 /**
@@ -34,6 +45,14 @@ import reprise.toolchain.Toolchains;
  */
 public final class Dispatcher {
   private static final Duration LOOK_AGAIN = Duration.ofMillis(200);
+
+  /** Who submits, which decides what may have changed since the cells were planned. */
+  private enum Occasion {
+    NEW_PLAN,
+    RESUMPTION,
+    /** It has the variables of its launch, but for those that the scheduler sets. */
+    OWN_JOB
+  }
 
   private final ResultsDirectory directory;
   private final Tools tools;
@@ -52,7 +71,11 @@ public final class Dispatcher {
   public JobSet preview(Inventory inventory) throws IOException {
     int number = directory.latestLaunch().map(LaunchFolder::number).orElse(0) + 1;
     return new JobWriter(inventory.intent(), directory.root(), number, tools, toolchains)
-        .write(unclaimedRuns(inventory, List.of()), inventory.intent().site().limits().maxJobs());
+        .write(
+            unclaimedRuns(inventory, List.of()),
+            Map.of(),
+            Map.of(),
+            inventory.intent().site().limits().maxJobs());
   }
 
   /** Refuses what the scheduler or a launcher cannot take. Nothing is written. */
@@ -62,20 +85,25 @@ public final class Dispatcher {
         .cells()
         .forEach(cell -> firstRuns.put(cell.fingerprint(), BitSet.valueOf(new long[] {0b10})));
     new JobWriter(intent, directory.root(), 1, tools, toolchains)
-        .write(firstRuns, intent.cells().size() + 1);
+        .write(firstRuns, Map.of(), Map.of(), intent.cells().size() + 1);
   }
 
-  /** Makes the intent the directory's latest. Returns what there is, if nothing was left to do. */
+  /** Makes the intent the directory's latest. Returns what there is, if nothing could be done. */
   public Optional<Inventory> start(Intent intent) throws IOException {
-    return dispatch(intent, true);
+    return dispatch(intent, Occasion.NEW_PLAN);
   }
 
   /** Goes on with a launched intent, unless somebody has launched another meanwhile. */
   public Optional<Inventory> resume(Intent intent) throws IOException {
-    return dispatch(intent, false);
+    return dispatch(intent, Occasion.RESUMPTION);
   }
 
-  private Optional<Inventory> dispatch(Intent intent, boolean supersedes) throws IOException {
+  /** The same, for one of the intent's own jobs. */
+  public void resumeFromJob(Intent intent) throws IOException {
+    dispatch(intent, Occasion.OWN_JOB);
+  }
+
+  private Optional<Inventory> dispatch(Intent intent, Occasion occasion) throws IOException {
     Site site = intent.site();
     var scheduler =
         new PatientScheduler(
@@ -83,12 +111,12 @@ public final class Dispatcher {
             new SchedulerCommands(Duration.ofMillis(site.limits().commandTimeoutMillis())),
             site.limits().retries(),
             observer);
-    var attempt = new Attempt(intent, scheduler, site.limits().maxJobs());
+    var attempt = new Attempt(intent, scheduler, site.limits().maxJobs(), occasion);
     int refusals = 0;
     while (true) {
       try {
         Optional<LaunchFolder> latest = settledLatestLaunch(directory);
-        if (!supersedes && !latest.orElseThrow().intent().hasGoalOf(intent)) {
+        if (occasion != Occasion.NEW_PLAN && !latest.orElseThrow().intent().hasGoalOf(intent)) {
           observer.notice("A changed campaign was launched meanwhile, and takes over.");
           return Optional.empty();
         }
@@ -102,7 +130,7 @@ public final class Dispatcher {
         // An array is refused whole, so a smaller one may be taken.
         if (attempt.refusedElements > 1) {
           observer.notice(e.getMessage() + "\nPacking the runs into fewer jobs.");
-          attempt = new Attempt(intent, scheduler, attempt.refusedElements / 2 + 1);
+          attempt = new Attempt(intent, scheduler, attempt.refusedElements / 2 + 1, occasion);
         } else {
           scheduler.pauseOrGiveUp(refusals++, e);
         }
@@ -127,6 +155,23 @@ public final class Dispatcher {
     return runs;
   }
 
+  private static Map<String, List<String>> unclaimedFollowUps(
+      Inventory inventory, List<JobSurvey.Element> alive) throws IOException {
+    Set<String> busyCells =
+        alive.stream()
+            .flatMap(element -> element.shares().stream())
+            .map(Launch.Share::cell)
+            .collect(Collectors.toSet());
+    Map<String, List<String>> followUps = new HashMap<>();
+    for (CellInventory cell : inventory.cells()) {
+      List<String> wanted = cell.wantedFollowUps();
+      if (!wanted.isEmpty() && !busyCells.contains(cell.cell().fingerprint())) {
+        followUps.put(cell.cell().fingerprint(), wanted);
+      }
+    }
+    return followUps;
+  }
+
   /** Waits for another Reprise of this host that is still submitting, whose jobs must be seen. */
   static Optional<LaunchFolder> settledLatestLaunch(ResultsDirectory directory) throws IOException {
     while (true) {
@@ -144,10 +189,12 @@ public final class Dispatcher {
     private final Intent intent;
     private final PatientScheduler scheduler;
     private final int maxJobs;
+    private final Occasion occasion;
     private int refusedElements;
     private Optional<Inventory> settled = Optional.empty();
 
-    Attempt(Intent intent, PatientScheduler scheduler, int maxJobs) {
+    Attempt(Intent intent, PatientScheduler scheduler, int maxJobs, Occasion occasion) {
+      this.occasion = occasion;
       this.intent = intent;
       this.scheduler = scheduler;
       this.maxJobs = maxJobs;
@@ -177,30 +224,38 @@ public final class Dispatcher {
       }
 
       Map<String, BitSet> runs = unclaimedRuns(inventory, working);
+      Map<String, List<String>> changedVariables = new HashMap<>();
+      Map<String, List<String>> followUps = unclaimedFollowUps(inventory, working);
+      boolean hasOutdatedCells = leaveOutOutdatedCells(runs, followUps, changedVariables);
       if (runs.values().stream().allMatch(BitSet::isEmpty)
+          && followUps.isEmpty()
           && latest.isPresent()
           && latest.get().intent().equals(intent)) {
         boolean analysisIsComing =
             working.stream()
                 .anyMatch(
                     element ->
-                        element.job().analyses()
-                            && !element.job().sharesKernels()
+                        element.job().isOf(AnalysisStage.REPORT)
                             && element.launch().number() == number - 1);
-        if (analysisIsComing || inventory.isSettled()) {
+        if (analysisIsComing
+            || (hasOutdatedCells ? inventory.isReported() : inventory.isSettled())) {
           settled = alive.isEmpty() ? Optional.of(inventory) : Optional.empty();
           directory.show(intent);
-          observer.notice(
-              analysisIsComing
-                  ? "All that is missing is already queued or running."
-                  : "Nothing is left to do.");
+          if (!hasOutdatedCells) {
+            observer.notice(
+                analysisIsComing
+                    ? "All that is missing is already queued or running."
+                    : "Nothing is left to do.");
+          }
           return true;
         }
       }
 
       JobSet jobs =
-          new JobWriter(intent, directory.root(), number, tools, toolchains).write(runs, maxJobs);
+          new JobWriter(intent, directory.root(), number, tools, toolchains)
+              .write(runs, followUps, changedVariables, maxJobs);
       tools.install(directory);
+      LaunchEnvironment.store(directory, intent, toolchains);
       Site site = intent.site();
       var record =
           new Launch(
@@ -208,6 +263,7 @@ public final class Dispatcher {
               number,
               Instant.now().toString(),
               Tools.version(),
+              AnalysisVersion.CURRENT,
               site.scheduler(),
               site.limits().commandTimeoutMillis(),
               directory.root().toString(),
@@ -216,7 +272,7 @@ public final class Dispatcher {
               MpiVariables.in(toolchains.environment(site.software()).variables()),
               jobs.entries().stream().map(JobSet.Entry::job).toList());
       LaunchFolder folder = directory.launch(number);
-      if (!folder.claim(record, intent, jobs.files())) {
+      if (!folder.claim(record, intent, jobs.files(), secrets())) {
         return false;
       }
       try {
@@ -226,40 +282,107 @@ public final class Dispatcher {
       } finally {
         folder.raise(LaunchFolder.Flag.SUBMITTED);
       }
-      long count =
-          record.jobs().stream()
-              .flatMap(job -> job.elements().stream())
-              .flatMap(List::stream)
-              .mapToLong(share -> share.last() - share.first() + 1)
-              .sum();
+      List<String> work = new ArrayList<>();
+      long count = record.allShares().stream().mapToLong(Launch.Share::runs).sum();
+      long further = record.allShares().stream().mapToLong(share -> share.followUps().size()).sum();
+      if (count > 0) {
+        work.add(Numbers.counted(count, "run"));
+      }
+      if (further > 0) {
+        work.add(Numbers.counted(further, "follow-up run"));
+      }
       String where =
-          site.scheduler().equals(Schedulers.LOCAL)
+          !site.capabilities().allocates()
               ? " on this machine"
               : " in " + Numbers.counted(jobs.traceElements(), site.scheduler() + " job");
+      int lanes = record.jobs().stream().mapToInt(Launch.Job::lanes).max().orElse(1);
+      where += lanes > 1 ? ", up to " + lanes + " side by side" : "";
       observer.notice(
           "Launch "
               + number
               + ": "
-              + (count == 0
+              + (work.isEmpty()
                   ? "no run to trace, only"
-                  : Numbers.counted(count, "run") + where + ", then")
+                  : String.join(" and ", work) + where + ", then")
               + " the analysis.");
       return true;
     }
 
-    /** Dependencies give order only. Local jobs all take turns, since timing is being measured. */
+    private LaunchSecrets secrets() throws IOException {
+      List<Map<String, String>> environments = new ArrayList<>();
+      for (SiteOverrides overrides :
+          intent.cells().stream().map(PlannedCell::overrides).distinct().toList()) {
+        environments.add(
+            toolchains.environment(intent.site().software().with(overrides)).variables());
+      }
+      return LaunchSecrets.find(directory, intent, environments);
+    }
+
+    /**
+     * Takes the runs of cells whose inputs have changed out of {@code runs}, and returns whether
+     * there were any. The jobs of the others are told which variables they must not turn out to
+     * read.
+     */
+    private boolean leaveOutOutdatedCells(
+        Map<String, BitSet> runs,
+        Map<String, List<String>> followUps,
+        Map<String, List<String>> changedVariables)
+        throws IOException {
+      List<PlannedCell> unfinished =
+          intent.cells().stream()
+              .filter(
+                  cell ->
+                      !requireNonNull(runs.get(cell.fingerprint())).isEmpty()
+                          || followUps.containsKey(cell.fingerprint()))
+              .toList();
+      if (unfinished.isEmpty()) {
+        return false;
+      }
+      var generations =
+          new Generations(directory, intent.site(), Path.of(intent.origin().folder()), toolchains);
+      boolean found = false;
+      for (PlannedCell cell : unfinished) {
+        List<String> changes =
+            switch (occasion) {
+              case NEW_PLAN -> List.of();
+              case RESUMPTION -> generations.changesSinceLaunch(cell);
+              case OWN_JOB -> generations.changesOfFiles(cell);
+            };
+        if (occasion != Occasion.OWN_JOB) {
+          changedVariables.put(cell.fingerprint(), generations.changedVariables(cell));
+        }
+        if (!changes.isEmpty()) {
+          observer.notice(
+              cell.id()
+                  + " cannot go on as it was launched: "
+                  + Generations.changed(changes)
+                  + ". Undo that to resume it, or use 'reprise run', which starts it afresh.");
+          runs.remove(cell.fingerprint());
+          followUps.remove(cell.fingerprint());
+          found = true;
+        }
+      }
+      return found;
+    }
+
+    /**
+     * Dependencies give order only. Jobs without allocations all take turns, since timing is being
+     * measured.
+     */
     private void submit(JobSet jobs, LaunchFolder folder, List<JobSurvey.Element> alive)
         throws IOException {
-      boolean takesTurns = intent.site().scheduler().equals(Schedulers.LOCAL);
+      boolean takesTurns = !intent.site().capabilities().allocates();
       Set<String> earlier = new LinkedHashSet<>();
       alive.stream()
           .filter(element -> takesTurns || !element.job().analyses())
           .forEach(element -> earlier.add(element.status().id()));
       refusedElements = jobs.traceElements();
-      List<String> kernelParts = new ArrayList<>();
+      // The jobs of one stage of the analysis do not wait for each other.
+      List<String> ofStage = new ArrayList<>();
       for (JobSet.Entry entry : jobs.entries()) {
-        if (!entry.job().sharesKernels()) {
-          earlier.addAll(kernelParts);
+        if (entry.job().startsStage()) {
+          earlier.addAll(ofStage);
+          ofStage.clear();
         }
         String id =
             scheduler.submit(
@@ -267,7 +390,7 @@ public final class Dispatcher {
                 folder.path().resolve(entry.script()),
                 takesTurns || entry.job().analyses() ? List.copyOf(earlier) : List.of());
         folder.recordId(entry.job(), id);
-        (entry.job().sharesKernels() ? kernelParts : earlier).add(id);
+        (entry.job().analyses() ? ofStage : earlier).add(id);
         refusedElements -= entry.job().elements().size();
       }
     }

@@ -12,14 +12,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
 import reprise.manifest.Launch;
 import reprise.process.SchedulerCommands;
 import reprise.scheduler.Commands;
 import reprise.scheduler.JobStatus;
 import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
 
 /**
  * How the jobs of all launches stand.
@@ -102,6 +102,12 @@ public record JobSurvey(List<Element> elements, Map<String, SchedulerException> 
 
   static Commands commandsFor(Launch launch) {
     return new SchedulerCommands(Duration.ofMillis(launch.commandTimeoutMillis()));
+  }
+
+  JobSurvey upTo(int launch) {
+    return new JobSurvey(
+        elements.stream().filter(element -> element.launch().number() <= launch).toList(),
+        unanswered);
   }
 
   public List<Element> alive() {

@@ -6,12 +6,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import reprise.directory.ResultsDirectory;
 import reprise.scheduler.Commands;
 import reprise.scheduler.JobRequest;
 import reprise.scheduler.JobStatus;
 import reprise.scheduler.Scheduler;
 import reprise.scheduler.SchedulerException;
-import reprise.store.ResultsDirectory;
 
 /**
  * Gets a scheduler through its outages: tries again, and makes no second job when a reply is lost.

@@ -2,9 +2,8 @@ package reprise.launch;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import reprise.process.Processes;
 
 /** Repeats a look, ever more rarely while nothing changes. */
 final class Poller {
@@ -32,21 +31,21 @@ final class Poller {
   }
 
   void repeat(Look look) throws IOException {
-    Alarm.repeat(Instant.now(), () -> takeAndPause(look));
-  }
-
-  private Optional<Instant> takeAndPause(Look look) throws IOException {
-    long began = System.nanoTime();
-    Finding finding = look.take();
-    pauseMillis =
-        finding == Finding.CHANGED
-            ? Math.max(shortest.toMillis(), pauseMillis / 2)
-            : Math.min(longest.toMillis(), pauseMillis * 3 / 2);
-    // However large the campaign, looking takes a small part of the time.
-    long tookMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
-    long wait = Math.max(pauseMillis, Math.min(longest.toMillis() * 10, tookMillis * 4));
-    return finding == Finding.FINISHED
-        ? Optional.empty()
-        : Optional.of(Instant.now().plusMillis(wait));
+    while (true) {
+      long began = System.nanoTime();
+      Finding finding = look.take();
+      if (finding == Finding.FINISHED) {
+        return;
+      }
+      pauseMillis =
+          finding == Finding.CHANGED
+              ? Math.max(shortest.toMillis(), pauseMillis / 2)
+              : Math.min(longest.toMillis(), pauseMillis * 3 / 2);
+      // However large the campaign, looking takes a small part of the time.
+      long tookMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+      Processes.sleep(
+          Duration.ofMillis(
+              Math.max(pauseMillis, Math.min(longest.toMillis() * 10, tookMillis * 4))));
+    }
   }
 }

@@ -1,13 +1,13 @@
 package reprise.launch;
 
 import java.io.IOException;
+import reprise.directory.CellFolder;
+import reprise.directory.CellInventory;
+import reprise.directory.CellProgress;
+import reprise.directory.Inventory;
+import reprise.directory.ResultsDirectory;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
-import reprise.store.CellFolder;
-import reprise.store.CellInventory;
-import reprise.store.CellProgress;
-import reprise.store.Inventory;
-import reprise.store.ResultsDirectory;
 
 /** {@code --retry-failed}: what it changes in an intent and in the results directory. */
 public final class Retry {

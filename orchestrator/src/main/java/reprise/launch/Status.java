@@ -1,6 +1,7 @@
 package reprise.launch;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -8,15 +9,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import reprise.directory.CellFolder;
+import reprise.directory.CellInventory;
+import reprise.directory.Inventory;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
+import reprise.graph.AnalysisVersion;
 import reprise.manifest.Launch;
 import reprise.manifest.PlannedCell;
 import reprise.results.Failure;
 import reprise.scheduler.JobStatus;
-import reprise.store.CellFolder;
-import reprise.store.CellInventory;
-import reprise.store.Inventory;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
+import reprise.text.Numbers;
 
 /**
  * How a campaign stands, for {@code reprise status}.
@@ -87,6 +90,11 @@ public record Status(
     Map<String, BitSet> claimed = new HashMap<>();
     alive.forEach(element -> claim(element, pending, running, claimed));
 
+    boolean isOfEarlierAnalysis =
+        latest.launch().analysisVersion() != AnalysisVersion.CURRENT
+            && Files.exists(latest.reportLink())
+            && alive.isEmpty()
+            && inventory.pendingRuns() == 0;
     List<Cell> cells = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     for (CellInventory cell : inventory.cells()) {
@@ -96,10 +104,20 @@ public record Status(
               cell,
               running.getOrDefault(key, new BitSet()).cardinality(),
               claimed.getOrDefault(key, new BitSet()).cardinality(),
-              analysis));
+              analysis,
+              isOfEarlierAnalysis));
       cell.damage().forEach(damage -> problems.add(damage.message()));
+      int wanted = alive.isEmpty() ? cell.wantedFollowUps().size() : 0;
+      if (wanted > 0) {
+        problems.add(cell.cell().id() + " lacks " + Numbers.counted(wanted, "follow-up run") + ".");
+      }
     }
-    boolean isSettled = inventory.isSettled();
+    if (isOfEarlierAnalysis) {
+      problems.add(
+          "The report is from another version of the analysis. 'reprise resume' draws it anew, and"
+              + " repeats no run.");
+    }
+    boolean isSettled = isOfEarlierAnalysis || inventory.isSettled();
     State state;
     if (isSettled) {
       state =
@@ -117,12 +135,12 @@ public record Status(
           .unanswered()
           .values()
           .forEach(failure -> problems.add(String.valueOf(failure.getMessage())));
-      problems.addAll(Aftermath.of(latest, survey).messages());
+      problems.addAll(LaunchEnding.of(latest, survey).messages());
     }
     if (state == State.INCOMPLETE) {
       (latest.has(LaunchFolder.Flag.CANCELLED)
               ? Optional.of("The campaign was cancelled.")
-              : Aftermath.lastWords(latest))
+              : LaunchEnding.lastWords(latest))
           .ifPresent(problems::add);
     }
     List<Job> jobs =
@@ -152,28 +170,28 @@ public record Status(
     return element.status().state() == JobStatus.State.RUNNING ? Step.RUNNING : Step.QUEUED;
   }
 
-  /** A running element is at its first pending run, and the rest wait their turn. */
+  /** A running element is at its first pending runs, and the rest wait their turn. */
   private static void claim(
       JobSurvey.Element element,
       Map<String, BitSet> pending,
       Map<String, BitSet> running,
       Map<String, BitSet> claimed) {
-    boolean isAtNext = stepOf(element) == Step.RUNNING;
+    int idleLanes = stepOf(element) == Step.RUNNING ? element.job().lanes() : 0;
     for (Launch.Share share : element.shares()) {
       BitSet open = pending.getOrDefault(share.cell(), new BitSet());
       for (int run = open.nextSetBit(share.first());
           run >= 0 && run <= share.last();
           run = open.nextSetBit(run + 1)) {
         claimed.computeIfAbsent(share.cell(), unused -> new BitSet()).set(run);
-        if (isAtNext) {
+        if (idleLanes-- > 0) {
           running.computeIfAbsent(share.cell(), unused -> new BitSet()).set(run);
-          isAtNext = false;
         }
       }
     }
   }
 
-  private static Cell cell(CellInventory found, int running, int claimed, Step analysis)
+  private static Cell cell(
+      CellInventory found, int running, int claimed, Step analysis, boolean isOfEarlierAnalysis)
       throws IOException {
     PlannedCell cell = found.cell();
     int done = found.runs().size();
@@ -181,7 +199,8 @@ public record Status(
     int graphs =
         (int)
             found.runs().stream()
-                .filter(run -> run.graphBytes() > 0 || cell.recipe().tracer() == null)
+                .filter(
+                    run -> run.hasModel() || isOfEarlierAnalysis || cell.recipe().tracer() == null)
                 .count();
     int building = analysis == Step.RUNNING ? done - graphs : 0;
     int waiting = analysis == Step.QUEUED ? done - graphs + claimed : 0;
@@ -189,7 +208,8 @@ public record Status(
     for (CellFolder.FailedAttempt attempt : found.progress().standingFailures()) {
       failures.add(attempt.describe(cell.id()));
     }
-    boolean isCompared = found.progress().pending().isEmpty() && found.isCompared();
+    boolean isCompared =
+        found.progress().pending().isEmpty() && (isOfEarlierAnalysis || found.isCompared());
     return new Cell(
         cell.id(),
         cell.runs(),

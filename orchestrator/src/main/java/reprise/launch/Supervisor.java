@@ -4,19 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import reprise.directory.CellProgress;
+import reprise.directory.Inventory;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
+import reprise.files.BadInputException;
 import reprise.manifest.Intent;
 import reprise.manifest.Launch;
 import reprise.manifest.PlannedCell;
+import reprise.scheduler.Capabilities;
 import reprise.scheduler.JobStatus;
 import reprise.scheduler.SchedulerException;
-import reprise.scheduler.Schedulers;
-import reprise.store.CellProgress;
-import reprise.store.Inventory;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
 
 /** Waits for a campaign's jobs, and resubmits what they lost. It keeps nothing that matters. */
 public final class Supervisor {
@@ -24,17 +28,22 @@ public final class Supervisor {
   private static final Duration BETWEEN_COUNTS = Duration.ofMillis(900);
 
   private final ResultsDirectory directory;
+  private final Intent goal;
   private final Dispatcher dispatcher;
   private final Observer observer;
   private final Set<String> said = new HashSet<>();
   private long fewestPending = Long.MAX_VALUE;
+  private long followUpsSeen = -1;
   private int fruitless;
   private @Nullable Inventory lastInventory;
   private String lastSeen = "";
   private String counted = "";
   private long nextCount = System.nanoTime();
 
-  public Supervisor(ResultsDirectory directory, Dispatcher dispatcher, Observer observer) {
+  /** It follows the launches of this goal, and leaves those of any other to their own commands. */
+  public Supervisor(
+      ResultsDirectory directory, Intent goal, Dispatcher dispatcher, Observer observer) {
+    this.goal = goal;
     this.directory = directory;
     this.dispatcher = dispatcher;
     this.observer = observer;
@@ -42,28 +51,25 @@ public final class Supervisor {
 
   /** Returns what there is once no job is alive and no further launch would help. */
   public Inventory supervise() throws IOException {
-    boolean isLocal =
-        directory.latestLaunch().orElseThrow().launch().scheduler().equals(Schedulers.LOCAL);
-    Poller poller =
-        isLocal
-            ? new Poller(Duration.ofMillis(100), Duration.ofMillis(300))
-            : new Poller(Duration.ofSeconds(1), Duration.ofMinutes(1));
+    Capabilities scheduler = goal.site().capabilities();
+    var poller = new Poller(scheduler.shortestPoll(), scheduler.longestPoll());
     poller.repeat(this::look);
     return requireNonNull(lastInventory);
   }
 
   private Poller.Finding look() throws IOException {
-    LaunchFolder latest = Dispatcher.settledLatestLaunch(directory).orElseThrow();
-    JobSurvey survey = JobSurvey.take(directory);
+    int newest = Dispatcher.settledLatestLaunch(directory).orElseThrow().number();
+    LaunchFolder latest = latestOfGoal();
+    JobSurvey survey = JobSurvey.take(directory).upTo(latest.number());
     SchedulerException outage = survey.unanswered().get(latest.launch().scheduler());
     if (outage != null && outage.kind() == SchedulerException.Kind.REFUSED) {
       throw outage;
     }
-    if (directory.latestLaunch().orElseThrow().number() > latest.number()) {
+    if (directory.latestLaunch().orElseThrow().number() > newest) {
       return Poller.Finding.CHANGED;
     }
     if (outage == null && survey.alive().isEmpty()) {
-      return afterLaunch(latest, survey);
+      return afterLaunch(latest, survey, latest.number() < newest);
     }
     if (outage != null) {
       sayOnce(outage.getMessage() + "\nStill waiting; the jobs are not affected.");
@@ -84,6 +90,20 @@ public final class Supervisor {
     boolean changed = !seen.equals(lastSeen);
     lastSeen = seen;
     return changed ? Poller.Finding.CHANGED : Poller.Finding.UNCHANGED;
+  }
+
+  private LaunchFolder latestOfGoal() throws IOException {
+    List<LaunchFolder> launches = new ArrayList<>(directory.launches());
+    Collections.reverse(launches);
+    for (LaunchFolder launch : launches) {
+      if (launch.intent().hasGoalOf(goal)) {
+        return launch;
+      }
+    }
+    throw new BadInputException(
+        "Another campaign was launched into "
+            + directory.root()
+            + " meanwhile. Repeat this command, or give it a directory of its own with -o.");
   }
 
   /** Counting takes processor time from local runs, so it is done only now and then. */
@@ -112,41 +132,54 @@ public final class Supervisor {
     return counted;
   }
 
-  private Poller.Finding afterLaunch(LaunchFolder latest, JobSurvey survey) throws IOException {
-    Aftermath aftermath = Aftermath.of(latest, survey);
+  private Poller.Finding afterLaunch(LaunchFolder latest, JobSurvey survey, boolean isSuperseded)
+      throws IOException {
+    LaunchEnding ending = LaunchEnding.of(latest, survey);
     Inventory inventory = Inventory.read(directory, latest.intent());
     lastInventory = inventory;
     boolean isNew =
         latest.launch().submitter().equals(Launch.Submitter.current()) || !lastSeen.isEmpty();
     boolean isComplete = inventory.isSettled();
     if (isNew || !isComplete) {
-      aftermath.messages().forEach(this::sayOnce);
+      ending.messages().forEach(this::sayOnce);
     }
     if (isComplete) {
+      return Poller.Finding.FINISHED;
+    }
+    if (isSuperseded) {
+      observer.notice(
+          "Another campaign was launched into this directory meanwhile, and takes over.");
       return Poller.Finding.FINISHED;
     }
     if (latest.has(LaunchFolder.Flag.CANCELLED)) {
       observer.notice("The campaign was cancelled.");
       return Poller.Finding.FINISHED;
     }
-    fruitless = inventory.pendingRuns() < fewestPending ? 0 : fruitless + 1;
+    fruitless =
+        inventory.pendingRuns() < fewestPending
+                || (inventory.pendingFollowUps() > 0 && inventory.followUpsMade() > followUpsSeen)
+            ? 0
+            : fruitless + 1;
+    followUpsSeen = inventory.followUpsMade();
     fewestPending = Math.min(fewestPending, inventory.pendingRuns());
-    if (aftermath.isBlocked() && inventory.pendingRuns() == 0) {
+    if (ending.isBlocked() && inventory.pendingRuns() == 0) {
       return Poller.Finding.FINISHED;
     }
-    if (fruitless >= (aftermath.isBlocked() ? 1 : MOST_FRUITLESS_LAUNCHES)) {
-      Aftermath.lastWords(latest).ifPresent(observer::notice);
+    if (fruitless >= (ending.isBlocked() ? 1 : MOST_FRUITLESS_LAUNCHES)) {
+      LaunchEnding.lastWords(latest).ifPresent(observer::notice);
       observer.notice(
           "Giving up, since "
               + (fruitless == 1 ? "the last launch" : "the last " + fruitless + " launches")
               + " got no further.");
       return Poller.Finding.FINISHED;
     }
-    if (!aftermath.allowance().equals(latest.intent().allowance())) {
+    if (!ending.allowance().equals(latest.intent().allowance())) {
       observer.notice("Where the site file gives that limit, it is doubled.");
     }
     try {
-      dispatcher.resume(latest.intent().with(aftermath.allowance()));
+      if (dispatcher.resume(latest.intent().with(ending.allowance())).isPresent()) {
+        return Poller.Finding.FINISHED;
+      }
     } catch (SchedulerException e) {
       if (e.kind() == SchedulerException.Kind.REFUSED) {
         throw e;

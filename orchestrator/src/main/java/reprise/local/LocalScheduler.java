@@ -4,21 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import reprise.files.Bundled;
+import reprise.files.TextFiles;
 import reprise.process.Processes;
+import reprise.scheduler.Capabilities;
 import reprise.scheduler.Commands;
 import reprise.scheduler.JobRequest;
 import reprise.scheduler.JobStatus;
 import reprise.scheduler.Scheduler;
 import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
-import reprise.storage.Bundled;
-import reprise.storage.TextFiles;
 
 /**
  * Runs each job as a process of this machine that waits for its predecessors by itself, so that it
@@ -39,6 +41,11 @@ public final class LocalScheduler implements Scheduler {
   @Override
   public String name() {
     return Schedulers.LOCAL;
+  }
+
+  @Override
+  public Capabilities capabilities() {
+    return new Capabilities(false, false, true, Duration.ofMillis(100), Duration.ofMillis(300));
   }
 
   @Override

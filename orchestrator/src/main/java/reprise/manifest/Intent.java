@@ -1,6 +1,8 @@
 package reprise.manifest;
 
 import java.util.List;
+import java.util.stream.Stream;
+import reprise.campaign.Text;
 import reprise.comparison.Analysis;
 import reprise.comparison.ComparisonSettings;
 import reprise.site.Site;
@@ -23,7 +25,7 @@ public record Intent(
     Allowance allowance,
     List<PlannedCell> cells,
     List<PlannedStep> steps) {
-  public static final int FORMAT = 1;
+  public static final int FORMAT = 2;
 
   /** The factors by which the site's limits have been raised after jobs were killed at them. */
   public record Allowance(int traceTime, int traceMemory, int analysisTime, int analysisMemory) {
@@ -42,6 +44,11 @@ public record Intent(
         other.equals(site) ? allowance : Allowance.AS_GIVEN,
         cells,
         steps);
+  }
+
+  public Intent of(List<PlannedCell> others) {
+    return new Intent(
+        format, name, citation, origin, analysis, site, retryBefore, allowance, others, steps);
   }
 
   public Intent retryingBefore(int launch) {
@@ -66,11 +73,32 @@ public record Intent(
     return isPublished ? origin.shareableSettings() : List.of();
   }
 
+  private static PlannedCell goalOf(PlannedCell cell) {
+    return cell.retrying(List.of());
+  }
+
   /** Whether the other asks for the same results, wherever and however it runs. */
   public boolean hasGoalOf(Intent other) {
     return name.equals(other.name)
         && analysis.equals(other.analysis)
-        && cells.equals(other.cells)
+        && cells.stream()
+            .map(Intent::goalOf)
+            .toList()
+            .equals(other.cells.stream().map(Intent::goalOf).toList())
         && steps.equals(other.steps);
+  }
+
+  /** The variables that the campaign and its launchers refer to as {@code ${env.NAME}}. */
+  public Stream<String> referredVariables() {
+    Stream<Text> words =
+        Stream.concat(
+            cells.stream()
+                .flatMap(cell -> site.software().with(cell.overrides()).launcher().stream()),
+            Stream.concat(steps.stream(), cells.stream().flatMap(cell -> cell.steps().stream()))
+                .flatMap(step -> step.arguments().stream()));
+    return Stream.concat(
+            cells.stream().flatMap(cell -> cell.recipe().guard().environmentNames().stream()),
+            words.flatMap(Text::environmentNames))
+        .distinct();
   }
 }

@@ -1,9 +1,12 @@
 package reprise.manifest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -19,6 +22,7 @@ public record Launch(
     int number,
     String time,
     String version,
+    int analysisVersion,
     String scheduler,
     long commandTimeoutMillis,
     String directory,
@@ -60,15 +64,20 @@ public record Launch(
    * @param label names its files in the launch folder
    * @param name names it to the scheduler
    * @param elements each element's runs; none for the analysis
+   * @param lanes how many of an element's runs go side by side
    */
-  public record Job(String label, String name, List<List<Share>> elements) {
-    /** Part 0 draws the report, after the others have measured their shares of the slices. */
-    public static String analysisLabel(int part) {
-      return part == 0 ? "analysis" : "kernel-" + part;
+  public record Job(String label, String name, List<List<Share>> elements, int lanes) {
+    public Job {
+      // Reprise 0.1.0 stored none.
+      lanes = Math.max(1, lanes);
     }
 
-    public boolean sharesKernels() {
-      return analyses() && !label.equals(analysisLabel(0));
+    public boolean isOf(AnalysisStage stage) {
+      return label.startsWith(stage.jobName);
+    }
+
+    public boolean startsStage() {
+      return Arrays.stream(AnalysisStage.values()).anyMatch(stage -> label.equals(stage.label(1)));
     }
 
     public boolean analyses() {
@@ -81,6 +90,28 @@ public record Launch(
     }
   }
 
-  /** Consecutive runs of the cell with this fingerprint. */
-  public record Share(String cell, int first, int last) {}
+  /** Consecutive runs of the cell with this fingerprint, or else some of its follow-up runs. */
+  public record Share(String cell, int first, int last, List<String> followUps) {
+    public Share {
+      // Reprise 0.1.0 stored none.
+      followUps = requireNonNullElse(followUps, List.of());
+    }
+
+    public Share(String cell, int first, int last) {
+      this(cell, first, last, List.of());
+    }
+
+    public static Share ofFollowUps(String cell, List<String> names) {
+      return new Share(cell, 1, 0, names);
+    }
+
+    public int runs() {
+      return last - first + 1;
+    }
+  }
+
+  /** What its trace jobs are to do. */
+  public List<Share> allShares() {
+    return jobs.stream().flatMap(job -> job.elements().stream()).flatMap(List::stream).toList();
+  }
 }

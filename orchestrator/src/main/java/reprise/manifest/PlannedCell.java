@@ -1,5 +1,7 @@
 package reprise.manifest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
 import reprise.campaign.Shape;
@@ -9,7 +11,9 @@ import reprise.results.CellResult;
 /**
  * A cell with all that jobs need to know of it.
  *
- * @param ingredients what its fingerprint was taken from, by a name that users understand
+ * @param fingerprint names the folder of its runs: its set-up's, and a generation after the first
+ * @param ingredients its set-up, by the keys of {@link Ingredient}
+ * @param retried the failed attempts whose cause has been mended, by their folders' names
  * @param levels a pattern's level in each slice; empty for a command
  */
 public record PlannedCell(
@@ -20,12 +24,51 @@ public record PlannedCell(
     SiteOverrides overrides,
     List<Double> levels,
     Recipe recipe,
-    List<PlannedStep> steps) {
+    List<PlannedStep> steps,
+    List<String> retried) {
+  private static final int USUAL_FOLLOW_UPS = 10;
+
+  public PlannedCell {
+    // Format 1 has none.
+    retried = requireNonNullElse(retried, List.of());
+  }
+
+  public PlannedCell storedAs(String folder, Recipe adapted) {
+    return new PlannedCell(
+        subject, folder, ingredients, shape, overrides, levels, adapted, steps, List.of());
+  }
+
+  public PlannedCell madeOf(Map<String, String> other) {
+    return new PlannedCell(
+        subject,
+        Ingredient.fingerprintOf(other),
+        other,
+        shape,
+        overrides,
+        levels,
+        recipe,
+        steps,
+        List.of());
+  }
+
+  public PlannedCell retrying(List<String> attempts) {
+    return new PlannedCell(
+        subject, fingerprint, ingredients, shape, overrides, levels, recipe, steps, attempts);
+  }
+
   public String id() {
     return subject.id();
   }
 
   public int runs() {
     return subject.plannedRuns();
+  }
+
+  /** A pattern races on purpose, so nothing is to be found out about it. */
+  public int mostFollowUps() {
+    return recipe.tracer() == null
+        ? 0
+        : requireNonNullElse(
+            recipe.observation().checks().followUps(), recipe.isPattern() ? 0 : USUAL_FOLLOW_UPS);
   }
 }

@@ -1,5 +1,6 @@
 package reprise.manifest;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import reprise.campaign.Text;
  *
  * @param script shell code to run in place of the executable
  * @param tracer null if tracing is off
+ * @param recorder null for a pattern, which reads nothing, and where there is no C compiler
  */
 public record Recipe(
     String executable,
@@ -21,16 +23,69 @@ public record Recipe(
     long timeoutMillis,
     RunFiles files,
     @Nullable Tracer tracer,
+    @Nullable Recorder recorder,
     Observation observation,
     Guard guard) {
+  /** A pattern is the only program that lies in the results directory. */
+  @JsonIgnore
+  public boolean isPattern() {
+    return script.isEmpty() && !executable.startsWith("/");
+  }
+
+  /** For runs that join those of Reprise 0.1.0, and start with the same files as those did. */
+  public Recipe joining(String theirInputs) {
+    return new Recipe(
+        executable,
+        arguments,
+        script,
+        env,
+        timeoutMillis,
+        new RunFiles(theirInputs, files.stdin(), files.links(), null),
+        tracer,
+        recorder == null
+            ? null
+            : new Recorder(
+                recorder.library(),
+                recorder.rankLibrary(),
+                recorder.sealer(),
+                recorder.needsRelay(),
+                true),
+        observation,
+        guard);
+  }
+
+  /**
+   * What records a run's reads.
+   *
+   * @param rankLibrary differs from {@code library} where the ranks run in a container
+   * @param needsRelay the program has to be started by a process that has the recorder, which then
+   *     provides what the program or the loader would look for unseen
+   * @param hasUnrecordedRuns some runs are from Reprise 0.1.0, which gave them only their inputs
+   */
+  public record Recorder(
+      String library,
+      String rankLibrary,
+      String sealer,
+      boolean needsRelay,
+      boolean hasUnrecordedRuns) {}
+
+  /**
+   * The rest of a folder of which {@code inputs} holds the small files.
+   *
+   * @param largeFiles a folder whose files each run gets links to
+   * @param alias what the user's shell calls the folder
+   */
+  public record FrozenFolder(String largeFiles, String alias) {}
 
   /**
    * What a run's folder starts with.
    *
    * @param inputs a folder to copy
    * @param links targets by their names
+   * @param frozen set if a run starts with all of the campaign's folder, as it was at the launch
    */
-  public record RunFiles(String inputs, String stdin, Map<String, String> links) {}
+  public record RunFiles(
+      String inputs, String stdin, Map<String, String> links, @Nullable FrozenFolder frozen) {}
 
   /**
    * The library to preload.
@@ -50,22 +105,10 @@ public record Recipe(
    *
    * @param verified the SHA-256 that each of the program's files must still have
    * @param environmentDigest of the values of {@code ${env.NAME}}, which are not stored
-   * @param linkage explains a run that leaves no trace
    */
   public record Guard(
       Map<String, String> verified,
-      List<OutsideFile> outsideFiles,
       List<String> environmentNames,
       String environmentDigest,
-      String linkage) {}
-
-  /**
-   * A file that an argument names and that is not copied.
-   *
-   * @param digest its SHA-256, or {@link #ABSENT}
-   * @param mark where the runner notes that runs write to it
-   */
-  public record OutsideFile(String path, String digest, String mark) {
-    public static final String ABSENT = "absent";
-  }
+      Linkage linkage) {}
 }

@@ -9,9 +9,6 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import reprise.campaign.Campaign;
 import reprise.campaign.Text;
-import reprise.manifest.Recipe;
-import reprise.storage.Fingerprint;
-import reprise.store.ResultsDirectory;
 
 /**
  * Finds the files that a command's arguments name, alone or after an equals sign. Those in the
@@ -22,27 +19,24 @@ final class ArgumentFiles {
 
   final List<Text> arguments = new ArrayList<>();
 
-  /** The arguments with content in place of paths, for the fingerprint. */
+  /** The arguments as they were written, for the fingerprint. */
   final List<String> meanings = new ArrayList<>();
 
-  final List<Recipe.OutsideFile> outside = new ArrayList<>();
+  /** Those that exist and are used in place. */
+  final List<Path> outside = new ArrayList<>();
 
   private final Campaign campaign;
-  private final String cellId;
-  private final ResultsDirectory directory;
   private final Snapshot snapshot;
-  private final Sources sources;
 
-  ArgumentFiles(Sources sources, String cellId, Snapshot snapshot) {
-    this.cellId = cellId;
+  ArgumentFiles(Campaign campaign, Snapshot snapshot) {
+    this.campaign = campaign;
     this.snapshot = snapshot;
-    campaign = sources.campaign;
-    directory = sources.directory;
-    this.sources = sources;
   }
 
   void add(Text argument, Map<String, String> environment) throws IOException {
-    if (argument.isSameInEveryRun()) {
+    meanings.add(argument.bindEnvironment(environment).toString());
+    // A typed line's words reach the program as they are.
+    if (argument.isSameInEveryRun() && campaign.source().typed() == null) {
       String word = argument.resolve(environment);
       for (int start : new int[] {0, word.indexOf('=') + 1}) {
         if (start < word.length()
@@ -52,7 +46,6 @@ final class ArgumentFiles {
       }
     }
     arguments.add(argument);
-    meanings.add(argument.bindEnvironment(environment).toString());
   }
 
   private boolean addIfPath(Text argument, String prefix, String name) throws IOException {
@@ -64,34 +57,14 @@ final class ArgumentFiles {
       }
       return false;
     }
-    boolean mayBeWritten =
-        !Files.exists(path) && path.getParent() != null && Files.isDirectory(path.getParent());
+    boolean mayBeWritten = path.getParent() != null && Files.isDirectory(path.getParent());
     if (DEVICES.matcher(name).matches() || !(Files.exists(path) || mayBeWritten)) {
       return false;
     }
     arguments.add(path.equals(Path.of(name)) ? argument : Text.literal(prefix + path));
-    String digest =
-        Files.isRegularFile(path) || mayBeWritten ? watch(path) : Recipe.OutsideFile.ABSENT;
-    meanings.add(prefix + (digest.equals(Recipe.OutsideFile.ABSENT) ? name : "the file " + digest));
+    if (Files.isRegularFile(path)) {
+      outside.add(path);
+    }
     return true;
-  }
-
-  /** A file that the runs write keeps the digest that it had before they first did. */
-  private String watch(Path file) throws IOException {
-    String mark = ResultsDirectory.WRITTEN + "/" + Fingerprint.of(cellId, file);
-    String digest;
-    if (Files.exists(directory.resolve(mark))) {
-      digest = Files.readString(directory.resolve(mark)).strip();
-    } else {
-      digest =
-          Files.exists(file)
-              ? sources.digests.get(file, Fingerprint::sha256)
-              : Recipe.OutsideFile.ABSENT;
-    }
-    if (!digest.equals(Recipe.OutsideFile.ABSENT)) {
-      sources.noteOrigin(file, "", digest);
-    }
-    outside.add(new Recipe.OutsideFile(file.toString(), digest, mark));
-    return digest;
   }
 }

@@ -14,38 +14,50 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.campaign.Axis;
 import reprise.campaign.Campaign;
+import reprise.campaign.EnvValue;
 import reprise.campaign.Experiment;
 import reprise.campaign.Observation;
 import reprise.campaign.Shape;
+import reprise.campaign.SiteOverrides;
 import reprise.campaign.Text;
 import reprise.campaign.Tool;
 import reprise.campaign.Tracing;
 import reprise.campaign.Workload;
+import reprise.files.BadInputException;
+import reprise.files.Fingerprint;
+import reprise.manifest.Ingredient;
+import reprise.manifest.Linkage;
 import reprise.manifest.PlannedCell;
 import reprise.manifest.PlannedStep;
 import reprise.manifest.Recipe;
 import reprise.results.CellResult;
 import reprise.site.Site;
-import reprise.storage.BadInputException;
-import reprise.storage.Fingerprint;
+import reprise.text.Shell;
+import reprise.toolchain.BuildCache;
 import reprise.toolchain.Compiler;
 import reprise.toolchain.Executable;
-import reprise.trace.TraceFile;
+import reprise.toolchain.ScriptOutline;
 import reprise.yaml.Problems;
 
 /** Finds all that one cell's runs depend on, for its fingerprint and its recipe. */
 final class CellPlanner {
+  private static final Pattern ENVIRONMENT_REFERENCE = Pattern.compile("\\$\\{env\\.(\\w+)}");
+
   private final Campaign.Cell cell;
   private final Experiment experiment;
   private final Sources sources;
-  private final Site.Software software;
+  private final Site site;
+  private SiteOverrides overrides;
+  private Site.Software software;
   private final Map<String, String> variables;
   private final Map<String, String> ingredients = new TreeMap<>();
   private final Map<String, Text> env = new TreeMap<>();
+  private final Map<String, Optional<Text>> envAsGiven = new HashMap<>();
   private final Map<String, String> verified = new TreeMap<>();
   private final Map<String, String> links = new TreeMap<>();
   private final Snapshot snapshot;
@@ -53,16 +65,18 @@ final class CellPlanner {
   private final Observation observation;
   private String executable = "";
   private String script = "";
-  private String linkage = "";
+  private Linkage linkage = Linkage.SCRIPT;
 
   CellPlanner(Campaign.Cell cell, Site site, Sources sources) throws IOException {
     this.cell = cell;
     this.sources = sources;
     experiment = cell.experiment();
-    software = site.software().with(experiment.overrides());
+    this.site = site;
+    overrides = experiment.overrides();
+    software = site.software().with(overrides);
     variables = sources.toolchains.environment(software).variables();
     snapshot = new Snapshot(sources.digests);
-    arguments = new ArgumentFiles(sources, cell.id(), snapshot);
+    arguments = new ArgumentFiles(sources.campaign, snapshot);
     Observation given = experiment.observation();
     observation =
         new Observation(
@@ -71,9 +85,8 @@ final class CellPlanner {
             given.success(),
             given.keep(),
             given.maxTraceBytes(),
-            given.tools().stream()
-                .map(tool -> new Tool(tool.kind(), bound(tool.words())))
-                .toList());
+            given.tools().stream().map(tool -> new Tool(tool.kind(), bound(tool.words()))).toList(),
+            given.checks());
   }
 
   private List<Text> bound(List<Text> words) {
@@ -86,7 +99,13 @@ final class CellPlanner {
     if (cell.point().containsKey(Axis.THREADS.key())) {
       env.put("OMP_NUM_THREADS", Text.literal(cell.point().get(Axis.THREADS.key())));
     }
-    experiment.env().forEach((name, value) -> env.put(name, value.bind(cell.point())));
+    experiment
+        .env()
+        .forEach(
+            (name, value) ->
+                env.put(
+                    name, EnvValue.withoutUnsetSelf(name, value.bind(cell.point()), variables)));
+    sources.packedLoaderVariables(software).forEach(this::putInFront);
     List<Double> levels = List.of();
     if (experiment.workload() instanceof Workload.BuiltIn builtIn) {
       addPattern(builtIn);
@@ -95,6 +114,7 @@ final class CellPlanner {
       addProgram((Workload.Program) experiment.workload());
     }
     sources.problems.check(experiment.place(), this::addEnvironmentAndTools);
+    sources.problems.check(experiment.place(), this::addSite);
     if (sources.problems.count() > 0) {
       return Optional.empty();
     }
@@ -103,9 +123,11 @@ final class CellPlanner {
             cell.id(),
             experiment.name(),
             cell.point(),
+            experiment.scaling() == Experiment.Scaling.WEAK,
             experiment.runs(),
             experiment.expect(),
             experiment.allow(),
+            observation.checks().tolerance(),
             experiment.published());
     return Optional.of(
         new PlannedCell(
@@ -113,16 +135,25 @@ final class CellPlanner {
             fingerprint(twins),
             ingredients,
             Shape.of(cell.point()),
-            experiment.overrides(),
+            overrides,
             levels,
             recipe(),
-            steps));
+            steps,
+            List.of()));
+  }
+
+  /** Where an archive was unpacked is no part of the set-up. */
+  private void putInFront(String searchPath, String entries) {
+    Text given = env.get(searchPath);
+    envAsGiven.put(searchPath, Optional.ofNullable(given));
+    String rest = given == null ? variables.getOrDefault(searchPath, "") : resolve(given);
+    env.put(searchPath, Text.literal(entries + (rest.isEmpty() ? "" : ":" + rest)));
   }
 
   private void addPattern(Workload.BuiltIn builtIn) throws IOException {
-    Compiler.Built built = sources.toolchains.compiler(software).pattern(builtIn.pattern());
+    BuildCache.Built built = sources.toolchains.compiler(software).pattern(builtIn.pattern());
     executable = sources.ship(built);
-    ingredients.put("the pattern, its compiler or the MPI library", built.fingerprint());
+    ingredients.put(Ingredient.PATTERN.key(), built.fingerprint());
     List<String> words = new ArrayList<>(List.of("seed=${seed}"));
     Arrays.stream(Axis.values())
         .filter(axis -> axis.isPatternSetting() && cell.point().containsKey(axis.key()))
@@ -152,7 +183,7 @@ final class CellPlanner {
     Workload.Written<Text> stdin = program.stdin();
     if (stdin != null) {
       problems.check(
-          stdin.place(), () -> snapshot.setStdin(sources.campaign.locate(resolve(stdin.value()))));
+          stdin.place(), () -> snapshot.setStdin(sources.locateStdin(resolve(stdin.value()))));
     }
     problems.check(
         program.command().place(),
@@ -172,72 +203,121 @@ final class CellPlanner {
         links.put(file.getKey().toString(), file.getValue().toAbsolutePath().toString());
       }
       if (Files.isRegularFile(file.getValue())) {
-        ingredients.put("the linked file " + file.getKey(), sources.digestOfLarge(file.getValue()));
+        ingredients.put(
+            Ingredient.LINK.key(file.getKey()), sources.largeDigests.of(file.getValue()));
       }
     }
   }
 
-  private void addCommand(List<Text> command) throws IOException {
-    Executable found = addExecutable(resolve(command.get(0)), "the executable");
-    executable = found.path();
-    linkage = found.linkage();
-    for (Text argument : command.subList(1, command.size())) {
-      arguments.add(argument, variables);
-    }
-  }
-
-  private Executable addExecutable(String name, String role) throws IOException {
+  /** Those of the run's own variables that decide which program and libraries it gets. */
+  private Map<String, String> searchPaths() {
     Map<String, String> searchPaths = new HashMap<>();
     Stream.of("PATH", "LD_LIBRARY_PATH", "LD_PRELOAD")
         .filter(env::containsKey)
         .forEach(variable -> searchPaths.put(variable, resolve(requireNonNull(env.get(variable)))));
-    Executable found = sources.executable(name, software, searchPaths);
+    return searchPaths;
+  }
+
+  private void addCommand(List<Text> command) throws IOException {
+    Executable found = sources.executable(resolve(command.get(0)), software, searchPaths());
+    executable = found.path();
+    linkage = found.linkage();
     verified.putAll(found.filesToVerify());
-    ingredients.put(role, found.digest());
-    ingredients.put("a library of " + role, found.librariesFingerprint());
-    return found;
+    ingredients.put(Ingredient.EXECUTABLE.key(), found.digest());
+    ingredients.put(Ingredient.LIBRARIES.key(), found.librariesFingerprint());
+    for (Text argument : command.subList(1, command.size())) {
+      arguments.add(argument, variables);
+    }
+    chooseMpi(
+        Shell.quote(executable)
+            + (linkage == Linkage.MPI ? "" : " " + Shell.quoteAll(arguments.meanings)));
   }
 
   /** Axes reach a script as variables, so that no value is ever read as shell code. */
   private void addScript(String text) throws IOException {
     script = text.replace("${" + Text.ENVIRONMENT_PREFIX, "${");
-    ingredients.put("the script", Fingerprint.of(text));
-    cell.point().keySet().stream()
-        .filter(Text.NAME.asMatchPredicate())
-        .forEach(
-            axis -> env.putIfAbsent(axis, Text.literal(requireNonNull(cell.point().get(axis)))));
-    Stream.of(Text.RUN, Text.SEED)
-        .forEach(name -> env.put(name, Text.parse("${" + name + "}", List.of(name))));
-    ScriptWords.environmentNames(text)
-        .forEach(
-            name ->
-                env.putIfAbsent(
-                    name, Text.parse("${" + Text.ENVIRONMENT_PREFIX + name + "}", List.of())));
-
-    var words = ScriptWords.of(text, cell.point(), variables, sources.campaign.folder());
-    for (String word : words.all()) {
-      arguments.add(Text.literal(word), variables);
+    ingredients.put(Ingredient.SCRIPT.key(), Fingerprint.of(text));
+    // The user's own job script knows nothing of Reprise, and may use these names for itself.
+    if (sources.campaign.source().typed() == null) {
+      cell.point().keySet().stream()
+          .filter(Text.NAME.asMatchPredicate())
+          .forEach(
+              axis -> env.putIfAbsent(axis, Text.literal(requireNonNull(cell.point().get(axis)))));
+      Stream.of(Text.RUN, Text.SEED)
+          .forEach(name -> env.put(name, Text.parse("${" + name + "}", List.of(name))));
     }
-    arguments.arguments.clear();
-    int count = 0;
-    for (String program : words.launched()) {
-      linkage = addExecutable(program, "program " + ++count + " of the script").linkage();
+    ENVIRONMENT_REFERENCE
+        .matcher(text)
+        .results()
+        .forEach(name -> env.putIfAbsent(name.group(1), Text.parse(name.group(), List.of())));
+    chooseMpi(script);
+  }
+
+  /** {@code shellCode} starts the run's program. */
+  private void chooseMpi(String shellCode) throws IOException {
+    if (Tracing.of(cell.point()) == Tracing.OFF
+        && software.launcher().equals(SiteOverrides.NO_LAUNCHER)) {
+      return;
+    }
+    Map<String, String> known = new HashMap<>(variables);
+    env.forEach((name, value) -> known.put(name, value.toString()));
+    overrides =
+        sources.toolchains.withProgramsMpi(
+            site.software(),
+            overrides,
+            ScriptOutline.ofScript(shellCode, known, sources.campaign.folder()),
+            searchPaths(),
+            sources.campaign);
+    software = site.software().with(overrides);
+  }
+
+  /** A launcher's file, such as a list of hosts, is given to the run. An image is used in place. */
+  private void addSite() throws IOException {
+    ingredients.putAll(Ingredient.of(site.software().with(experiment.overrides())));
+    List<String> words =
+        Stream.concat(
+                software.launcher().stream()
+                    .skip(1)
+                    .filter(
+                        word ->
+                            word.variables().noneMatch(SiteOverrides.LAUNCHER_VARIABLES::contains))
+                    .map(word -> word.resolve(variables)),
+                software.container().stream().skip(1))
+            .toList();
+    for (String word : words) {
+      String name = word.replaceFirst("^-[^=]*=", "");
+      Path file = sources.campaign.locate(name);
+      if (Files.isRegularFile(file)) {
+        ingredients.put(
+            Ingredient.SITE_FILE.key(file.getFileName()), sources.largeDigests.of(file));
+        Path place = Path.of(name).normalize();
+        if (!place.isAbsolute()
+            && !place.startsWith("..")
+            && !software.container().contains(word)) {
+          snapshot.add(place, file);
+        }
+      }
     }
   }
 
   private void addEnvironmentAndTools() throws IOException {
     env.forEach(
         (name, value) ->
-            ingredients.put(
-                "the variable " + name, Fingerprint.of(value.bindEnvironment(variables))));
+            envAsGiven
+                .getOrDefault(name, Optional.of(value))
+                .ifPresent(
+                    given ->
+                        ingredients.put(
+                            Ingredient.VARIABLE.key(name),
+                            Fingerprint.of(given.bindEnvironment(variables)))));
     int count = 0;
     for (Tool tool : observation.tools()) {
-      String role = "tool " + ++count;
+
       Executable program = sources.executable(resolve(tool.words().get(0)), software, Map.of());
       // A wrapper is usually the user's own, while the others differ between nodes of one cluster.
       String digest = tool.kind() == Tool.Kind.WRAPPER ? program.digest() : tool.kind().name();
       ingredients.put(
-          role,
+          Ingredient.TOOL.key(++count),
           Fingerprint.of(
               digest,
               Fingerprint.ofAll(
@@ -253,30 +333,34 @@ final class CellPlanner {
   }
 
   private String fingerprint(Map<String, Integer> twins) {
-    ingredients.put("the trace format", String.valueOf(TraceFile.FORMAT));
-    ingredients.put("the arguments", Fingerprint.ofAll(arguments.meanings));
+    ingredients.put(Ingredient.ARGUMENTS.key(), Fingerprint.ofAll(arguments.meanings));
     ingredients.putAll(snapshot.ingredients());
     cell.point().entrySet().stream()
         .filter(axis -> !Axis.isAsIfAbsent(axis.getKey(), axis.getValue()))
-        .forEach(axis -> ingredients.put("the axis " + axis.getKey(), axis.getValue()));
+        .forEach(axis -> ingredients.put(Ingredient.AXIS.key(axis.getKey()), axis.getValue()));
     if (!observation.success().isEmpty()) {
-      ingredients.put("success", observation.success());
+      ingredients.put(Ingredient.SUCCESS.key(), observation.success());
     }
     if (observation.maxTraceBytes() > 0) {
-      ingredients.put("max_trace_size", String.valueOf(observation.maxTraceBytes()));
+      ingredients.put(Ingredient.MAX_TRACE_SIZE.key(), String.valueOf(observation.maxTraceBytes()));
+    }
+    if (!observation.checks().values()) {
+      ingredients.put(Ingredient.VALUES.key(), "off");
     }
     // Files that are not kept cannot be looked at again.
     if (observation.keep() != Observation.Keep.ALL) {
       ingredients.put(
-          "what is kept",
+          Ingredient.KEEP.key(),
           Fingerprint.of(observation.keep(), Fingerprint.ofAll(observation.outputs())));
     }
-    // Two experiments with the same content, such as a control, each get runs of their own.
-    int earlierTwins = twins.merge(Fingerprint.ofMap(ingredients), 1, Integer::sum) - 1;
-    if (earlierTwins > 0) {
-      ingredients.put("the number of equal cells before it", String.valueOf(earlierTwins));
+    if (sources.campaign.source().typed() != null) {
+      ingredients.put(Ingredient.TYPED.key(), "typed");
     }
-    return Fingerprint.ofMap(ingredients);
+    int earlierTwins = twins.merge(Ingredient.fingerprintOf(ingredients), 1, Integer::sum) - 1;
+    if (earlierTwins > 0) {
+      ingredients.put(Ingredient.TWIN.key(), String.valueOf(earlierTwins));
+    }
+    return Ingredient.fingerprintOf(ingredients);
   }
 
   private Recipe recipe() throws IOException {
@@ -297,10 +381,40 @@ final class CellPlanner {
         script,
         env,
         experiment.timeout().toMillis(),
-        new Recipe.RunFiles(snapshot.filesPath(), snapshot.stdinPath(), links),
+        files(),
         tracer(),
+        recorder(),
         observation,
-        new Recipe.Guard(verified, arguments.outside, names, Fingerprint.sha256(values), linkage));
+        new Recipe.Guard(verified, names, Fingerprint.sha256(values), linkage));
+  }
+
+  /**
+   * A statically linked program cannot ask for files, so it gets them all, as a typed line does.
+   */
+  private Recipe.RunFiles files() throws IOException {
+    boolean namesInputs =
+        !(experiment.workload() instanceof Workload.Program program)
+            || !program.inputs().value().isEmpty();
+    boolean isStatic = linkage == Linkage.STATIC;
+    if (namesInputs || (sources.campaign.source().typed() == null && !isStatic)) {
+      return new Recipe.RunFiles(snapshot.filesPath(), snapshot.stdinPath(), links, null);
+    }
+    return sources.wholeFolder(links, snapshot.stdinPath(), isStatic || recorder() == null);
+  }
+
+  private Recipe.@Nullable Recorder recorder() throws IOException {
+    if (experiment.workload() instanceof Workload.BuiltIn) {
+      return null;
+    }
+    String libraryPath =
+        searchPaths()
+            .getOrDefault("LD_LIBRARY_PATH", variables.getOrDefault("LD_LIBRARY_PATH", ""));
+    boolean hasRelativeLibraries =
+        !libraryPath.isEmpty()
+            && Arrays.stream(libraryPath.split(":", -1))
+                .anyMatch(folder -> !folder.startsWith("/"));
+    return sources.recorder(
+        software, !script.isEmpty() || linkage == Linkage.STATIC || hasRelativeLibraries);
   }
 
   private Recipe.@Nullable Tracer tracer() throws IOException {

@@ -1,22 +1,20 @@
 package reprise.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import reprise.directory.CellInventory;
+import reprise.directory.CellProgress;
+import reprise.directory.Inventory;
+import reprise.directory.LaunchFolder;
+import reprise.manifest.Ingredient;
 import reprise.manifest.PlannedCell;
-import reprise.store.CellInventory;
-import reprise.store.CellProgress;
-import reprise.store.Inventory;
-import reprise.store.LaunchFolder;
+import reprise.manifest.Recipe;
+import reprise.reuse.Generations;
 
 /** What launching an intent would do in one cell, and why. */
 public record Forecast(
@@ -30,7 +28,8 @@ public record Forecast(
     List<String> reasons) {
   private static final double MICROS_PER_HOUR = 3.6e9;
 
-  public static List<Forecast> of(Inventory inventory) throws IOException {
+  public static List<Forecast> of(Inventory inventory, Map<String, String> whyNotReused)
+      throws IOException {
     Map<String, PlannedCell> before = new HashMap<>();
     Optional<LaunchFolder> latest = inventory.directory().latestLaunch();
     boolean analysisChanged = false;
@@ -40,13 +39,21 @@ public record Forecast(
     }
     List<Forecast> forecasts = new ArrayList<>();
     for (CellInventory cell : inventory.cells()) {
-      forecasts.add(of(cell, before.get(cell.cell().id()), analysisChanged));
+      forecasts.add(
+          of(
+              cell,
+              before.get(cell.cell().id()),
+              whyNotReused.get(cell.cell().id()),
+              analysisChanged));
     }
     return forecasts;
   }
 
   private static Forecast of(
-      CellInventory found, @Nullable PlannedCell before, boolean analysisChanged)
+      CellInventory found,
+      @Nullable PlannedCell before,
+      @Nullable String whyNotReused,
+      boolean analysisChanged)
       throws IOException {
     PlannedCell cell = found.cell();
     CellProgress progress = found.progress();
@@ -54,7 +61,11 @@ public record Forecast(
     List<String> reasons = new ArrayList<>();
     found.damage().forEach(damage -> reasons.add(damage.message()));
     if (toTrace > found.damage().size()) {
-      reasons.add(whyTrace(found, before));
+      reasons.add(whyNotReused != null ? whyNotReused : whyTrace(found, before));
+    }
+    Recipe.Recorder recorder = cell.recipe().recorder();
+    if (recorder != null && recorder.hasUnrecordedRuns()) {
+      reasons.add("Reprise 0.1.0 did not record what its runs read; --fresh repeats them");
     }
     if (!progress.failed().isEmpty()) {
       reasons.add("failed runs are tried again only with --retry-failed");
@@ -93,17 +104,17 @@ public record Forecast(
     if (before == null) {
       return found.runs().isEmpty() ? "new" : "some runs are missing";
     }
-    if (before.fingerprint().equals(cell.fingerprint())) {
+    if (!before.retried().containsAll(cell.retried())) {
+      return "a setting that made runs fail has changed";
+    }
+    List<String> changes =
+        Ingredient.differences(
+            Ingredient.byLabels(before.ingredients()), Ingredient.byLabels(cell.ingredients()));
+    if (before.fingerprint().equals(cell.fingerprint()) || changes.isEmpty()) {
       return before.runs() < cell.runs()
           ? "runs went from " + before.runs() + " to " + cell.runs()
           : "some runs are missing";
     }
-    Set<String> names = new TreeSet<>(cell.ingredients().keySet());
-    names.addAll(before.ingredients().keySet());
-    names.removeIf(
-        name -> Objects.equals(cell.ingredients().get(name), before.ingredients().get(name)));
-    return names.stream().limit(4).collect(joining(", "))
-        + (names.size() > 4 ? " and more" : "")
-        + " changed";
+    return Generations.changed(changes);
   }
 }

@@ -18,9 +18,8 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import reprise.campaign.Campaign;
-import reprise.storage.BadInputException;
-import reprise.storage.Folders;
-import reprise.store.ResultsDirectory;
+import reprise.directory.ResultsDirectory;
+import reprise.files.BadInputException;
 import reprise.yaml.Globs;
 
 /** Finds the files that an entry of {@code inputs} means, and where each goes in a run's folder. */
@@ -94,7 +93,7 @@ final class InputFinder {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes)
               throws IOException {
-            return holdsResults(folder)
+            return ResultsDirectory.holdsOnlyResults(folder)
                 ? FileVisitResult.SKIP_SUBTREE
                 : visitFile(folder, attributes);
           }
@@ -112,12 +111,5 @@ final class InputFinder {
           }
         });
     return paths;
-  }
-
-  private static boolean holdsResults(Path folder) throws IOException {
-    List<String> names = Folders.names(folder);
-    return ResultsDirectory.isAt(folder)
-        || (!names.isEmpty()
-            && names.stream().allMatch(name -> ResultsDirectory.isAt(folder.resolve(name))));
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -13,14 +14,19 @@ import java.util.stream.Stream;
 import reprise.campaign.Campaign;
 import reprise.campaign.Step;
 import reprise.campaign.Text;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
+import reprise.files.Fingerprint;
+import reprise.files.Folders;
 import reprise.manifest.Intent;
 import reprise.manifest.Origin;
 import reprise.manifest.PlannedCell;
 import reprise.manifest.PlannedStep;
+import reprise.reuse.Generations;
+import reprise.reuse.MendedFailures;
+import reprise.secret.SecretRemover;
+import reprise.secret.Secrets;
 import reprise.site.Site;
-import reprise.storage.Fingerprint;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
 import reprise.toolchain.Executable;
 import reprise.toolchain.Toolchains;
 
@@ -30,8 +36,13 @@ import reprise.toolchain.Toolchains;
 public final class Planner {
   private Planner() {}
 
+  /** With {@code isFresh}, and for a typed line, no stored run is used. */
   public static Plan plan(
-      Campaign campaign, Site site, ResultsDirectory directory, Toolchains toolchains)
+      Campaign campaign,
+      Site site,
+      ResultsDirectory directory,
+      Toolchains toolchains,
+      boolean isFresh)
       throws IOException {
     var sources = new Sources(campaign, directory, toolchains);
     Map<String, Integer> twins = new HashMap<>();
@@ -52,6 +63,20 @@ public final class Planner {
             site,
             sources);
     sources.problems.throwIfAny();
+    var generations = new Generations(directory, site, campaign.folder(), toolchains);
+    Map<String, String> whyNotReused = new HashMap<>();
+    for (int i = 0; i < cells.size(); i++) {
+      Generations.Choice choice =
+          isFresh || campaign.source().typed() != null
+              ? new Generations.Choice(
+                  generations.fresh(cells.get(i)),
+                  isFresh ? "--fresh makes new runs" : "a typed line always makes new runs")
+              : generations.choose(cells.get(i));
+      cells.set(i, choice.cell());
+      if (!choice.reason().isEmpty()) {
+        whyNotReused.put(choice.cell().id(), choice.reason());
+      }
+    }
     for (Path file : campaign.policyFiles()) {
       sources.keep(file);
     }
@@ -60,8 +85,7 @@ public final class Planner {
         ResultsDirectory.CAMPAIGNS
             + "/"
             + Fingerprint.of(HexFormat.of().formatHex(campaign.source().content()));
-    sources.assets.put(
-        copy, draft -> Files.write(draft.resolve("campaign.yaml"), campaign.source().content()));
+    sources.assets.put(copy, draft -> writeCopy(campaign, draft.resolve("campaign.yaml")));
     Optional<LaunchFolder> latest = directory.latestLaunch();
     int retryBefore = latest.isPresent() ? latest.get().intent().retryBefore() : 0;
     var intent =
@@ -76,7 +100,19 @@ public final class Planner {
             Intent.Allowance.AS_GIVEN,
             cells,
             lastSteps);
-    return new Plan(intent, sources.assets);
+    return new Plan(MendedFailures.retriedIn(intent, directory), sources.assets, whyNotReused);
+  }
+
+  private static void writeCopy(Campaign campaign, Path copy) throws IOException {
+    Campaign.Source source = campaign.source();
+    byte[] shareable =
+        new SecretRemover(new Secrets(List.of(), campaign.folder()))
+            .fromCampaign(source.file(), source.content());
+    Files.createFile(copy);
+    if (!Arrays.equals(shareable, source.content()) || Folders.isPrivate(source.file())) {
+      Folders.makePrivate(copy);
+    }
+    Files.write(copy, source.content());
   }
 
   /** Steps run in the analysis job, so their programs are looked for with its modules. */
@@ -94,11 +130,17 @@ public final class Planner {
                 sources.executable(
                     step.command().get(0).bind(point).resolve(variables), software, Map.of());
             var snapshot = new Snapshot(sources.digests);
-            var arguments = new ArgumentFiles(sources, "step " + step.name(), snapshot);
+            var arguments = new ArgumentFiles(sources.campaign, snapshot);
             for (Text argument : step.command().subList(1, step.command().size())) {
               arguments.add(argument.bind(point), variables);
             }
             sources.ship(snapshot);
+            // What a step reads is not recorded, so the files that it names stand for that.
+            for (Path file : arguments.outside) {
+              String digest = sources.digests.get(file, Fingerprint::sha256);
+              arguments.meanings.add(digest);
+              sources.noteOrigin(file, "", digest);
+            }
             String fingerprint =
                 Fingerprint.of(
                     program.digest(),

@@ -1,62 +1,84 @@
 package reprise.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import reprise.directory.CellProgress;
+import reprise.directory.ResultsDirectory;
+import reprise.files.BadInputException;
+import reprise.manifest.Ingredient;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
 import reprise.manifest.Recipe;
-import reprise.scheduler.Schedulers;
+import reprise.reuse.Generations;
+import reprise.reuse.MendedFailures;
 import reprise.site.Site;
-import reprise.site.SiteReader;
-import reprise.storage.BadInputException;
+import reprise.site.SiteChoices;
 import reprise.toolchain.Toolchains;
-import reprise.yaml.Scalars;
 
 /** Chooses where an interrupted campaign goes on. It needs no campaign file. */
 public final class Resumption {
   private Resumption() {}
 
-  /** The site file is read again if it is still there, so that mending it takes effect. */
-  public static Intent of(
+  public static Intent of(ResultsDirectory directory, SiteChoices choices, Toolchains toolchains)
+      throws IOException {
+    Intent launched = directory.latestLaunch().orElseThrow().intent();
+    Site before = launched.site();
+    Site site = choices.siteAfter(before);
+    var generations =
+        new Generations(directory, site, Path.of(launched.origin().folder()), toolchains);
+    List<PlannedCell> cells = new ArrayList<>();
+    for (PlannedCell cell : launched.cells()) {
+      boolean keepsSoftware =
+          site.software().with(cell.overrides()).equals(before.software().with(cell.overrides()));
+      cells.add(
+          keepsSoftware
+              ? generations.afterMending(cell)
+              : withSoftware(cell, launched, site, directory, toolchains));
+    }
+    return MendedFailures.retriedIn(launched.at(site).of(cells), directory);
+  }
+
+  /**
+   * A cell can take another launcher, modules or setup only while none of its runs has finished.
+   */
+  private static PlannedCell withSoftware(
+      PlannedCell cell,
       Intent launched,
-      @Nullable Path siteFile,
-      @Nullable String scheduler,
-      @Nullable String queue,
+      Site site,
+      ResultsDirectory directory,
       Toolchains toolchains)
       throws IOException {
-    Site before = launched.site();
-    Site site = before;
-    if (siteFile != null || Files.isRegularFile(Path.of(before.file()))) {
-      site = SiteReader.find(requireNonNullElse(siteFile, Path.of(before.file())));
+    Site.Software software = site.software().with(cell.overrides());
+    Map<String, String> then = Ingredient.of(launched.site().software().with(cell.overrides()));
+    Map<String, String> now = Ingredient.of(software);
+    List<String> changes = new ArrayList<>(Ingredient.differences(then, now));
+    Recipe.Tracer tracer = cell.recipe().tracer();
+    boolean keepsMpi =
+        tracer == null || toolchains.compiler(software).identity().equals(tracer.mpi());
+    if (!keepsMpi) {
+      changes.add("the MPI library or its compiler");
     }
-    String named =
-        siteFile != null && !site.scheduler().isEmpty() ? site.scheduler() : before.scheduler();
-    site = site.withScheduler(Schedulers.checkedName(requireNonNullElse(scheduler, named)));
-    boolean staysWhereItWas = siteFile == null && site.scheduler().equals(before.scheduler());
-    site =
-        site.withChosenQueue(
-            queue != null ? Scalars.word(queue) : staysWhereItWas ? before.chosenQueue() : "");
-    if (!site.software().equals(before.software())) {
-      for (PlannedCell cell : launched.cells()) {
-        Recipe.Tracer tracer = cell.recipe().tracer();
-        if (tracer != null
-            && !toolchains
-                .compiler(site.software().with(cell.overrides()))
-                .identity()
-                .equals(tracer.mpi())) {
-          throw new BadInputException(
-              site.file()
-                  + " gives "
-                  + cell.id()
-                  + " another MPI library or compiler than it was launched with. Use 'reprise run',"
-                  + " which keeps the two apart.");
-        }
-      }
+    if (changes.isEmpty()
+        || CellProgress.read(directory, launched, cell).finished().cardinality() == cell.runs()) {
+      return cell;
     }
-    return launched.at(site);
+    if (!keepsMpi || directory.cell(cell.fingerprint()).hasFinishedRuns()) {
+      throw new BadInputException(
+          "With "
+              + site.file()
+              + ", "
+              + cell.id()
+              + " would not run as it was launched: "
+              + Generations.changed(changes)
+              + ". Undo that to resume, or use 'reprise run', which keeps the two apart.");
+    }
+    Map<String, String> ingredients = new TreeMap<>(cell.ingredients());
+    ingredients.keySet().removeAll(then.keySet());
+    ingredients.putAll(now);
+    return cell.madeOf(ingredients);
   }
 }

@@ -8,10 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import reprise.storage.BadInputException;
-import reprise.storage.Fingerprint;
-import reprise.storage.Memo;
-import reprise.store.ResultsDirectory;
+import reprise.directory.ResultsDirectory;
+import reprise.files.BadInputException;
+import reprise.files.Fingerprint;
+import reprise.manifest.Ingredient;
+import reprise.parallel.Memo;
 
 /** The files that are copied into each run of a cell, and its standard input. */
 final class Snapshot {
@@ -30,7 +31,7 @@ final class Snapshot {
 
   void add(Path place, Path source) throws IOException {
     if (linked.stream().noneMatch(place::startsWith)) {
-      put(FILES.resolve(place), "the input " + place, source);
+      put(FILES.resolve(place), Ingredient.INPUT.key(place), source);
     }
   }
 
@@ -45,17 +46,17 @@ final class Snapshot {
     if (!Files.isRegularFile(source)) {
       throw new BadInputException("stdin: there is no file " + source);
     }
-    put(STDIN, "stdin", source);
+    put(STDIN, Ingredient.STDIN.key(), source);
   }
 
-  private void put(Path place, String description, Path source) throws IOException {
+  private void put(Path place, String key, Path source) throws IOException {
     Path earlier = sources.putIfAbsent(place, source);
     if (earlier != null && !Files.isSameFile(earlier, source)) {
       throw new BadInputException(
           earlier + " and " + source + " would have the same name in a run's folder");
     }
     ingredients.put(
-        description,
+        key,
         Files.isDirectory(source)
             ? FOLDER
             : digests.get(source, Fingerprint::sha256)

@@ -6,19 +6,25 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import reprise.campaign.Campaign;
+import reprise.campaign.Locations;
+import reprise.directory.ResultsDirectory;
+import reprise.files.Fingerprint;
+import reprise.files.Folders;
+import reprise.files.Publication;
 import reprise.manifest.Origin;
+import reprise.manifest.Recipe;
+import reprise.parallel.Memo;
+import reprise.reuse.Digests;
 import reprise.site.Site;
-import reprise.site.UserFolders;
-import reprise.storage.Fingerprint;
-import reprise.storage.Folders;
-import reprise.storage.Memo;
-import reprise.storage.Publication;
-import reprise.store.ResultsDirectory;
-import reprise.toolchain.Compiler;
+import reprise.toolchain.BuildCache;
 import reprise.toolchain.Executable;
+import reprise.toolchain.RecorderCompiler;
 import reprise.toolchain.Toolchains;
 import reprise.yaml.Problems;
 
@@ -37,10 +43,13 @@ final class Sources {
   final Memo<Path, String> digests = new Memo<>();
 
   private final Memo<String, Map<Path, Path>> entries = new Memo<>();
+  private final Memo<Site.Software, Map<String, String>> loaderVariables = new Memo<>();
   private final Memo<Lookup, Executable> executables = new Memo<>();
-  private final Memo<Path, String> largeDigests = new Memo<>();
+  private final Memo<List<Object>, FolderCopy> folderCopies = new Memo<>();
+  final Digests largeDigests;
 
-  Sources(Campaign campaign, ResultsDirectory directory, Toolchains toolchains) {
+  Sources(Campaign campaign, ResultsDirectory directory, Toolchains toolchains) throws IOException {
+    largeDigests = new Digests(directory);
     this.campaign = campaign;
     this.directory = directory;
     this.toolchains = toolchains;
@@ -80,33 +89,55 @@ final class Sources {
         });
   }
 
-  /** Linked data can be huge, so its digest is cached for as long as the file's stamps stay. */
-  String digestOfLarge(Path file) throws IOException {
-    return largeDigests.get(
-        file,
-        key -> {
-          Path note =
-              UserFolders.cache()
-                  .resolve("digests")
-                  .resolve(
-                      Fingerprint.of(
-                          file.toRealPath(),
-                          Fingerprint.ofMap(
-                              Files.readAttributes(file, "unix:ino,size,lastModifiedTime,ctime"))));
-          if (!Files.exists(note)) {
-            Publication.text(note, Fingerprint.sha256(file));
-          }
-          return Files.readString(note);
-        });
+  /** What the loader's variables have to start with, if this is the reproduction of an archive. */
+  Map<String, String> packedLoaderVariables(Site.Software software) throws IOException {
+    Locations.Packed packed = campaign.source().locations().packed();
+    return packed == null || !Files.isDirectory(packed.outside())
+        ? Map.of()
+        : loaderVariables.get(
+            software,
+            key -> PackedLibraries.loaderVariables(packed.outside(), toolchains.environment(key)));
+  }
+
+  /** The whole of the campaign's folder, which is looked at once for all cells that are alike. */
+  Recipe.RunFiles wholeFolder(Map<String, String> links, String stdin, boolean copiesAll)
+      throws IOException {
+    Campaign.Typed typed = campaign.source().typed();
+    Path folder = campaign.folder().normalize();
+    return folderCopies
+        .get(
+            List.of(links, copiesAll),
+            key -> new FolderCopy(folder, directory.root(), links, copiesAll))
+        .ship(assets, stdin, typed == null ? folder.toString() : typed.folderAlias());
+  }
+
+  /** Null where there is no C compiler. */
+  Recipe.@Nullable Recorder recorder(Site.Software software, boolean needsRelay)
+      throws IOException {
+    Optional<RecorderCompiler> onHost = toolchains.recorderOnHost(software);
+    Optional<RecorderCompiler> forRanks = toolchains.recorderForRanks(software);
+    if (onHost.isEmpty() || forRanks.isEmpty()) {
+      return null;
+    }
+    return new Recipe.Recorder(
+        ship(onHost.get().library()),
+        ship(forRanks.get().library()),
+        ship(onHost.get().sealer()),
+        needsRelay,
+        false);
   }
 
   /** Returns the built file's path in the results directory. */
-  String ship(Compiler.Built built) {
+  String ship(BuildCache.Built built) {
     String folder = ResultsDirectory.BUILDS + "/" + built.fingerprint();
     assets.put(
         folder,
         draft -> {
-          for (String name : Folders.names(built.folder())) {
+          // A pattern's sources lie beside it, for the report to show.
+          for (String name :
+              Folders.names(built.folder()).stream()
+                  .filter(file -> Files.isRegularFile(built.folder().resolve(file)))
+                  .toList()) {
             Files.copy(built.folder().resolve(name), draft.resolve(name));
           }
         });
@@ -120,12 +151,24 @@ final class Sources {
     for (Map.Entry<String, Path> copy : snapshot.sourcesOfCopies().entrySet()) {
       Path source = copy.getValue();
       noteOrigin(
-          source,
+          isPipedInput(source) ? campaign.locate(Campaign.Typed.PIPED_INPUT) : source,
           copy.getKey(),
           Files.isDirectory(source)
               ? Origin.File.FOLDER
               : digests.get(source, Fingerprint::sha256));
     }
+  }
+
+  private boolean isPipedInput(Path file) {
+    Campaign.Typed typed = campaign.source().typed();
+    return typed != null && file.equals(typed.pipedInput());
+  }
+
+  Path locateStdin(String name) {
+    Campaign.Typed typed = campaign.source().typed();
+    return typed != null && typed.pipedInput() != null && name.equals(Campaign.Typed.PIPED_INPUT)
+        ? typed.pipedInput()
+        : campaign.locate(name);
   }
 
   /** Keeps a small file that no run reads, so that an archive can hold it. */

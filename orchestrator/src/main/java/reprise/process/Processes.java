@@ -14,12 +14,16 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.exec.CommandLine;
 import org.apache.commons.exec.StreamPumper;
 import org.apache.commons.exec.launcher.CommandLauncherFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reprise.files.TextFiles;
 import reprise.scheduler.Commands;
 
 /** The one place that starts processes. When Reprise is interrupted, all of them are ended. */
@@ -31,6 +35,9 @@ public final class Processes {
   /** Newest first, so that a waiting job is ended before the one that it waits for. */
   private static final Deque<Process> STARTED = new ArrayDeque<>();
 
+  private static final Map<String, String> ANSWERED = new ConcurrentHashMap<>();
+
+  private static volatile Map<String, String> inherited = System.getenv();
   private static boolean shuttingDown;
 
   static {
@@ -39,14 +46,45 @@ public final class Processes {
 
   private Processes() {}
 
-  /** The environment that the user started Reprise in, without the launcher's change of locale. */
+  /** The environment that the user started Reprise in, without what its launcher set for Java. */
   public static Map<String, String> userEnvironment() {
-    Map<String, String> environment = new HashMap<>(System.getenv());
-    String original = environment.remove("REPRISE_USER_LC_ALL");
-    if (original != null) {
-      environment.compute("LC_ALL", (name, ours) -> original.isEmpty() ? null : original);
+    Map<String, String> environment = new HashMap<>(inherited);
+    for (String variable : List.of("LC_ALL", "MALLOC_ARENA_MAX")) {
+      String original = environment.remove("REPRISE_USER_" + variable);
+      if (original != null) {
+        environment.compute(variable, (name, ours) -> original.isEmpty() ? null : original);
+      }
     }
+    environment.putAll(ANSWERED);
     return environment;
+  }
+
+  /** Takes the output of {@code env -0} for the user's environment from now on. */
+  public static void inheritFrom(Path listing) throws IOException {
+    Map<String, String> variables = new HashMap<>();
+    Pattern.compile("([^=\0]+)=([^\0]*)\0")
+        .matcher(TextFiles.read(listing))
+        .results()
+        .forEach(variable -> variables.put(variable.group(1), variable.group(2)));
+    inherited = variables;
+  }
+
+  /** Runs a command that talks with the user. As a job of its own, it alone gets their Ctrl-C. */
+  public static void runAtTerminal(List<String> words) throws IOException {
+    var command =
+        new ProcessBuilder(
+            Stream.concat(
+                    Stream.of("bash", "-pc", "[[ ! -t 0 ]] || set -m; \"$@\"; exit", "bash"),
+                    words.stream())
+                .toList());
+    command.environment().clear();
+    command.environment().putAll(userEnvironment());
+    command.inheritIO().start().onExit().join();
+  }
+
+  /** Adds a variable that the user was asked for to the environment of all later commands. */
+  public static void export(String name, String value) {
+    ANSWERED.put(name, value);
   }
 
   /** Runs a command, found on the given environment's {@code PATH}, and collects its output. */
@@ -92,8 +130,14 @@ public final class Processes {
     if (shuttingDown) {
       throw new InterruptedIOException();
     }
-    var line = new CommandLine(words.get(0));
-    words.subList(1, words.size()).forEach(word -> line.addArgument(word, false));
+    // Words that are added one by one would lose the spaces at their ends.
+    var line =
+        new CommandLine(words.get(0)) {
+          @Override
+          public String[] toStrings() {
+            return words.toArray(String[]::new);
+          }
+        };
     Process process = CommandLauncherFactory.createVMLauncher().exec(line, environment, folder);
     process.getOutputStream().close();
     STARTED.removeIf(earlier -> !earlier.isAlive());

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import reprise.scheduler.Commands;
 import reprise.scheduler.SchedulerException;
 
@@ -27,6 +28,11 @@ public record SchedulerCommands(Duration timeout) implements Commands {
           program + " is not on PATH; is this a host of the cluster?");
     }
     return reply;
+  }
+
+  @Override
+  public Map<String, String> environment() {
+    return Processes.userEnvironment();
   }
 
   @Override

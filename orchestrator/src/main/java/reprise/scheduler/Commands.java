@@ -50,6 +50,9 @@ public interface Commands {
    */
   Reply run(Request request) throws SchedulerException;
 
+  /** The variables that commands inherit, and that jobs are to have. */
+  Map<String, String> environment();
+
   /** Waits before asking again. */
   void pause(Duration time) throws SchedulerException;
 }

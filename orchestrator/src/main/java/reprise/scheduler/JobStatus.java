@@ -16,6 +16,8 @@ public record JobStatus(String name, String id, int element, State state, String
     /** Also suspended, ending, or out of the scheduler's sight. */
     RUNNING,
     ENDED,
+    /** Accepted, and then dropped for what it asks for. */
+    REJECTED,
     OUT_OF_TIME,
     OUT_OF_MEMORY;
 

@@ -12,6 +12,8 @@ import java.util.Set;
 public interface Scheduler {
   String name();
 
+  Capabilities capabilities();
+
   /** Whether this host submits to the scheduler and is outside its jobs, as a login node is. */
   boolean isLoginHost(Map<String, String> environment);
 

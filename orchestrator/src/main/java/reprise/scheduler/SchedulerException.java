@@ -26,16 +26,4 @@ public final class SchedulerException extends IOException {
   public Kind kind() {
     return kind;
   }
-
-  /** Refuses a value by the character that the scheduler has no way to quote. */
-  public static SchedulerException cannotTake(String scheduler, String character, String where) {
-    String name =
-        character.equals("\n")
-            ? "a line break"
-            : Character.isISOControl(character.charAt(0))
-                ? "a control character"
-                : "the character " + character;
-    return new SchedulerException(
-        Kind.REFUSED, scheduler + " cannot take " + name + " in " + where);
-  }
 }

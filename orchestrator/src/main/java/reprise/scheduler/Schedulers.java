@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 /** The schedulers on the class path. */
 public final class Schedulers {

@@ -6,8 +6,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reprise.campaign.SiteOverrides;
 import reprise.campaign.Text;
+import reprise.files.Bundled;
 import reprise.report.Report;
-import reprise.storage.Bundled;
+import reprise.scheduler.Capabilities;
+import reprise.scheduler.Schedulers;
 
 /**
  * Where a campaign runs. Empty text and the number 0 mean that the site file is silent.
@@ -26,7 +28,13 @@ public record Site(
     @Nullable Text traceDir,
     Analysis analysis,
     Limits limits,
+    Parallelism parallel,
     Templates templates) {
+
+  public Site {
+    // Reprise 0.1.0 stored none.
+    parallel = requireNonNullElse(parallel, Parallelism.ONE_AT_A_TIME);
+  }
 
   /** What trace jobs ask the scheduler for. Memory and GPUs are for each node. */
   public record Allocation(
@@ -46,6 +54,9 @@ public record Site(
       List<String> container,
       List<String> mpicc,
       List<Text> launcher) {
+    public static final List<String> USUAL_COMPILER = List.of("mpicc");
+    public static final List<Text> USUAL_LAUNCHER = List.of(Text.literal("mpirun"));
+
     public Software with(SiteOverrides overrides) {
       return new Software(
           requireNonNullElse(overrides.modules(), modules),
@@ -84,14 +95,50 @@ public record Site(
     }
   }
 
+  public Capabilities capabilities() {
+    return Schedulers.named(scheduler).capabilities();
+  }
+
   public Site withScheduler(String name) {
     return new Site(
-        file, name, chosenQueue, allocation, software, traceDir, analysis, limits, templates);
+        file,
+        name,
+        chosenQueue,
+        allocation,
+        software,
+        traceDir,
+        analysis,
+        limits,
+        parallel,
+        templates);
   }
 
   public Site withChosenQueue(String name) {
     return new Site(
-        file, scheduler, name, allocation, software, traceDir, analysis, limits, templates);
+        file,
+        scheduler,
+        name,
+        allocation,
+        software,
+        traceDir,
+        analysis,
+        limits,
+        parallel,
+        templates);
+  }
+
+  public Site with(Parallelism other) {
+    return new Site(
+        file,
+        scheduler,
+        chosenQueue,
+        allocation,
+        software,
+        traceDir,
+        analysis,
+        limits,
+        other,
+        templates);
   }
 
   /** Takes the file's queue for some kind of job. */

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 import reprise.campaign.Locations;
 import reprise.campaign.SiteOverrides;
 import reprise.campaign.Text;
+import reprise.files.BadInputException;
 import reprise.scheduler.Schedulers;
-import reprise.storage.BadInputException;
 import reprise.yaml.Fields;
 import reprise.yaml.Problems;
 import reprise.yaml.Scalars;
@@ -45,6 +45,7 @@ public final class SiteReader {
           "max_jobs",
           "max_array_size",
           "runs_per_job",
+          "parallel",
           "command_timeout",
           "retries",
           "templates");
@@ -104,8 +105,8 @@ public final class SiteReader {
             List.of(),
             fields.list("setup", String::strip),
             SiteOverrides.command(fields, "container", folder),
-            List.of("mpicc"),
-            List.of(Text.literal("mpirun")));
+            Site.Software.USUAL_COMPILER,
+            Site.Software.USUAL_LAUNCHER);
     var limits =
         new Site.Limits(
             fields.get("max_jobs", Scalars.count(2, 1_000_000)).orElse(50),
@@ -132,6 +133,9 @@ public final class SiteReader {
         fields.get("trace_dir", SiteReader::traceDir).orElse(null),
         analysis(allocation),
         limits,
+        fields
+            .get("parallel", text -> Parallelism.parse(text, false))
+            .orElse(Parallelism.ONE_AT_A_TIME),
         new Site.Templates(
             templates.get("job", this::template).orElse(""),
             templates.get("report", this::template).orElse("")));
@@ -164,7 +168,7 @@ public final class SiteReader {
 
   /** People paste directives from their scripts, prefix and all. */
   private static String directive(String text) {
-    String option = Scalars.word(text).replaceFirst("^#[A-Z]+\\s+", "");
+    String option = Scalars.word(text).replaceFirst("^#([A-Z]+|flux:)\\s+", "");
     if (!option.startsWith("-")) {
       throw new BadInputException("'" + text + "' is not an option such as --qos=debug");
     }

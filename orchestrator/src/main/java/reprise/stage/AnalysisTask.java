@@ -8,35 +8,48 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import reprise.comparison.CellComparer;
 import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
+import reprise.directory.CellInventory;
+import reprise.directory.Inventory;
+import reprise.directory.JobEnd;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
+import reprise.directory.ShownReport;
+import reprise.files.BadInputException;
+import reprise.files.FileErrors;
+import reprise.files.Folders;
+import reprise.files.Json;
+import reprise.files.Publication;
+import reprise.manifest.AnalysisStage;
 import reprise.manifest.Intent;
 import reprise.manifest.Launch;
 import reprise.manifest.PlannedCell;
-import reprise.report.Numbers;
+import reprise.report.Report;
 import reprise.results.CellResult;
+import reprise.results.Diagnosis;
 import reprise.results.Measurements;
 import reprise.results.Results;
-import reprise.storage.BadInputException;
-import reprise.storage.DamagedFileException;
-import reprise.storage.FileErrors;
-import reprise.storage.Folders;
-import reprise.storage.Publication;
-import reprise.store.CellInventory;
-import reprise.store.Inventory;
-import reprise.store.JobEnd;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
-import reprise.store.ShownReport;
+import reprise.text.Numbers;
 
 /** The analysis job: the graph, kernel and plot stages on whatever runs of its launch exist. */
 public final class AnalysisTask {
+  /** Submits what an intent lacks. */
+  @FunctionalInterface
+  public interface Submitter {
+    void submit(Intent intent) throws IOException;
+  }
+
+  private final Submitter submitter;
   private final ResultsDirectory directory;
   private final LaunchFolder launch;
   private final Intent intent;
+  private final CellSecrets secrets;
+  private final AnalysisStage stage;
   private final int part;
   private final int parts;
   private final Consumer<String> log;
@@ -44,30 +57,43 @@ public final class AnalysisTask {
   private JobEnd.Reason reason = JobEnd.Reason.DONE;
 
   private AnalysisTask(
-      ResultsDirectory directory, LaunchFolder launch, int part, Consumer<String> log)
+      ResultsDirectory directory,
+      LaunchFolder launch,
+      AnalysisStage stage,
+      int part,
+      Submitter submitter,
+      Consumer<String> log)
       throws IOException {
+    this.stage = stage;
     this.part = part;
-    parts = (int) launch.launch().jobs().stream().filter(Launch.Job::sharesKernels).count();
+    this.submitter = submitter;
+    parts =
+        (int) launch.launch().jobs().stream().filter(job -> job.isOf(AnalysisStage.GRAPH)).count();
     this.directory = directory;
     this.launch = launch;
     this.intent = launch.intent();
     this.log = log;
+    secrets = new CellSecrets(directory, intent);
   }
 
-  /**
-   * Returns whether all went well. A part from 1 only measures its share of the slices, and 0 does
-   * all that is left.
-   */
+  /** Returns whether all went well. */
   public static boolean run(
-      ResultsDirectory directory, int launchNumber, int part, Consumer<String> log)
+      ResultsDirectory directory,
+      int launchNumber,
+      AnalysisStage stage,
+      int part,
+      Submitter submitter,
+      Consumer<String> log)
       throws IOException {
-    var task = new AnalysisTask(directory, directory.launch(launchNumber), part, log);
+    var task =
+        new AnalysisTask(directory, directory.launch(launchNumber), stage, part, submitter, log);
     try {
       task.analyse();
     } catch (IOException | BadInputException e) {
       task.complain(JobEnd.Reason.BLOCKED, "The analysis failed: " + FileErrors.describe(e));
     }
-    task.launch.recordAnalysisEnd(part, new JobEnd(task.reason, String.join("\n", task.messages)));
+    task.launch.recordAnalysisEnd(
+        stage.label(part), new JobEnd(task.reason, String.join("\n", task.messages)));
     return task.reason == JobEnd.Reason.DONE;
   }
 
@@ -75,7 +101,11 @@ public final class AnalysisTask {
     List<CellInventory> cells = new ArrayList<>();
     for (PlannedCell cell : intent.cells()) {
       try {
-        cells.add(compare(cell));
+        CellInventory compared = compare(cell);
+        if (stage == AnalysisStage.REPORT) {
+          diagnose(compared);
+        }
+        cells.add(compared);
       } catch (OutOfMemoryError e) {
         complain(
             JobEnd.Reason.MEMORY,
@@ -86,14 +116,71 @@ public final class AnalysisTask {
         complain(JobEnd.Reason.BLOCKED, cell.id() + ": " + e.getMessage());
       }
     }
-    if (part > 0) {
+    if (stage != AnalysisStage.REPORT) {
       return;
     }
     var compared = new Inventory(directory, intent, cells);
-    plot(compared);
-    if (reason == JobEnd.Reason.DONE) {
+    boolean wantsMore = compared.pendingFollowUps() > 0;
+    boolean goesOn =
+        wantsMore
+            && reason == JobEnd.Reason.DONE
+            && compared.pendingRuns() == 0
+            && !isStuck(compared);
+    boolean hasDriver = !intent.site().capabilities().keepsJobsWithoutDriver();
+    // A driver that waits makes the follow-up runs at once, and nobody would read this report.
+    if (!(goesOn && hasDriver && !launch.launch().allShares().isEmpty())) {
+      plot(compared);
+    }
+    if (goesOn && !hasDriver && !launch.has(LaunchFolder.Flag.CANCELLED)) {
+      submitFollowUps();
+    }
+    if (reason == JobEnd.Reason.DONE && !wantsMore) {
       StepRunner.run(compared, log).ifPresent(failure -> complain(JobEnd.Reason.BLOCKED, failure));
     }
+  }
+
+  /** Whether this launch was to make follow-up runs, and has made none. */
+  private boolean isStuck(Inventory inventory) throws IOException {
+    Set<String> made =
+        inventory.cells().stream()
+            .flatMap(cell -> cell.followUps().stream())
+            .collect(Collectors.toSet());
+    List<String> planned =
+        launch.launch().allShares().stream().flatMap(share -> share.followUps().stream()).toList();
+    return !planned.isEmpty() && Collections.disjoint(planned, made);
+  }
+
+  /** Some sites' compute nodes cannot submit. The runs then wait for a watcher. */
+  private void submitFollowUps() {
+    try {
+      submitter.submit(intent);
+    } catch (IOException | BadInputException e) {
+      tell("The analysis job could not submit its follow-up runs: " + FileErrors.describe(e));
+    }
+  }
+
+  private void diagnose(CellInventory cell) throws IOException {
+    if (!cell.isDiagnosed()) {
+      log.accept("diagnosis " + cell.cell().id());
+      Folders.delete(cell.diagnosis());
+      Diagnosis found =
+          new DiagnosisStage(cell, secrets, null)
+              .diagnose(
+                  comparisonOf(cell),
+                  measurementsOf(cell),
+                  RunFolders.codeOf(cell, directory, intent));
+      Publication.folder(
+          cell.diagnosis(),
+          draft -> Files.writeString(draft.resolve(Diagnosis.FILE), Json.text(found)));
+    }
+  }
+
+  private static Comparison comparisonOf(CellInventory cell) throws IOException {
+    return cell.runs().isEmpty() ? Comparison.OF_NO_RUNS : Comparison.read(cell.comparison());
+  }
+
+  private static Measurements measurementsOf(CellInventory cell) throws IOException {
+    return cell.runs().isEmpty() ? Measurements.NONE : Measurements.read(cell.comparison());
   }
 
   private CellInventory compare(PlannedCell planned) throws IOException {
@@ -103,48 +190,49 @@ public final class AnalysisTask {
         return before;
       }
       if (planned.recipe().tracer() == null) {
-        if (part == 0) {
+        if (stage == AnalysisStage.REPORT) {
           publishComparison(before, List.of());
         }
         return before;
       }
       log.accept("graph " + planned.id() + ": " + Numbers.counted(before.runs().size(), "run"));
-      List<ComparedRun> runs = GraphStage.complete(before, (double) part / (parts + 1), this::tell);
-      // Graphs are part of a comparison's name, and a duplicate job may have added runs meanwhile.
+      var graphs = new GraphStage(before, this::tell);
+      if (stage == AnalysisStage.GRAPH) {
+        graphs.storeShare(part - 1, parts);
+        return before;
+      }
+      List<ComparedRun> runs = graphs.complete(haveGraphJobsFinished());
+      // A duplicate job may have added runs meanwhile.
       CellInventory cell = CellInventory.read(directory, intent, planned);
       if (cell.runs().stream()
           .map(CellInventory.Run::number)
           .toList()
           .equals(runs.stream().map(ComparedRun::number).toList())) {
-        if (runs.isEmpty() || cell.isCompared() || publishUnlessDamaged(cell, runs)) {
-          return cell;
+        if (!runs.isEmpty() && !cell.isCompared()) {
+          measure(cell, runs);
         }
+        return cell;
       }
     }
   }
 
-  /**
-   * Traces are read again for the sources, and one may have been damaged since its graph was built.
-   */
-  private boolean publishUnlessDamaged(CellInventory cell, List<ComparedRun> runs)
-      throws IOException {
-    log.accept("kernel " + cell.cell().id());
-    try {
-      if (part > 0) {
-        cell.shelf().fill(runs, intent.comparisonOf(cell.cell()), part - 1, parts);
-      } else {
-        publishComparison(cell, runs);
-        Folders.delete(cell.shelf().folder());
+  private boolean haveGraphJobsFinished() throws IOException {
+    for (Launch.Job job : launch.launch().jobs()) {
+      if (job.isOf(AnalysisStage.GRAPH)
+          && launch.end(job, 0).filter(end -> end.reason() == JobEnd.Reason.DONE).isEmpty()) {
+        return false;
       }
-      return true;
-    } catch (DamagedFileException e) {
-      ComparedRun damaged =
-          runs.stream()
-              .filter(run -> e.isAbout(run.origin().path()))
-              .findAny()
-              .orElseThrow(() -> e);
-      Files.deleteIfExists(damaged.graphFile());
-      return false;
+    }
+    return parts > 0;
+  }
+
+  private void measure(CellInventory cell, List<ComparedRun> runs) throws IOException {
+    log.accept("kernel " + cell.cell().id());
+    if (stage == AnalysisStage.KERNEL) {
+      cell.sharedSlices().fill(runs, intent.comparisonOf(cell.cell()), part - 1, parts);
+    } else {
+      publishComparison(cell, runs);
+      Folders.delete(cell.sharedSlices().folder());
     }
   }
 
@@ -163,10 +251,10 @@ public final class AnalysisTask {
                 runs,
                 intent.comparisonOf(cell.cell()),
                 RunFolders.codeOf(cell, directory, intent),
-                cell.shelf(),
+                cell.sharedSlices(),
                 draft);
           }
-          Measurer.write(cell, runs, draft);
+          RunTableWriter.write(cell, runs, secrets, draft);
         });
   }
 
@@ -174,43 +262,52 @@ public final class AnalysisTask {
     log.accept("plot");
     Map<String, CellInventory> byId = new HashMap<>();
     compared.cells().forEach(cell -> byId.put(cell.cell().id(), cell));
-    Map<Integer, String> schedulers = AttemptReview.schedulers(directory);
+    Set<Integer> onOneNode = AttemptReview.launchesOnOneNode(directory);
     List<CellResult> results = new ArrayList<>();
     for (PlannedCell planned : intent.cells()) {
       CellInventory cell = byId.get(planned.id());
       results.add(
-          cell == null ? CellResult.unanalysed(planned.subject()) : resultOf(cell, schedulers));
+          cell == null ? CellResult.unanalysed(subjectOf(planned)) : resultOf(cell, onOneNode));
     }
     Path report = compared.report();
-    Provenance provenance = Provenance.of(compared, launch.number());
+    Provenance provenance = Provenance.of(compared, launch.number(), secrets.ofLaunches());
     Publication.folder(
         report,
         draft ->
             provenance.writeBeside(
                 new Results(
-                    Results.FORMAT, intent.name(), intent.citation(), intent.trial(), results),
+                    Results.FORMAT,
+                    intent.name(),
+                    intent.citation(),
+                    intent.trial().stream().map(secrets.ofLaunches()::hideInValue).toList(),
+                    results),
                 compared.cells().stream()
-                    .filter(cell -> !cell.runs().isEmpty())
-                    .collect(Collectors.toMap(cell -> cell.cell().id(), CellInventory::comparison)),
+                    .collect(
+                        Collectors.toMap(
+                            cell -> cell.cell().id(),
+                            cell ->
+                                new Report.CellFiles(
+                                    cell.runs().isEmpty() ? null : cell.comparison(),
+                                    RunFolders.finderIn(cell.progress().folder().path())))),
                 intent.site().templates().reportOrBundled(),
                 draft));
     directory.link(launch.reportLink(), report);
     new ShownReport(directory).installNewest();
   }
 
-  private CellResult resultOf(CellInventory cell, Map<Integer, String> schedulers)
-      throws IOException {
-    CellResult.Attempts attempts = AttemptReview.of(cell, schedulers);
-    if (cell.runs().isEmpty()) {
-      return CellResult.of(
-          cell.cell().subject(), attempts, Comparison.OF_NO_RUNS, Measurements.NONE, null);
-    }
+  private CellResult resultOf(CellInventory cell, Set<Integer> onOneNode) throws IOException {
+    CellResult.Attempts attempts = AttemptReview.of(cell, onOneNode, secrets);
     return CellResult.of(
-        cell.cell().subject(),
+        subjectOf(cell.cell()),
         attempts,
-        Comparison.read(cell.comparison()),
-        Measurements.read(cell.comparison()),
-        directory.root().relativize(cell.comparison()).toString());
+        comparisonOf(cell),
+        Diagnosis.read(cell.diagnosis()),
+        measurementsOf(cell),
+        cell.runs().isEmpty() ? null : directory.root().relativize(cell.comparison()).toString());
+  }
+
+  private CellResult.Subject subjectOf(PlannedCell cell) {
+    return secrets.shareable(cell.subject(), cell.subject().published());
   }
 
   private void complain(JobEnd.Reason why, String message) {

@@ -2,29 +2,30 @@ package reprise.stage;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
-import reprise.report.Numbers;
+import reprise.directory.CellFolder;
+import reprise.directory.CellInventory;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
+import reprise.directory.RunRecord;
 import reprise.results.CellResult;
 import reprise.results.Failure;
 import reprise.scheduler.Schedulers;
-import reprise.store.CellFolder;
-import reprise.store.CellInventory;
-import reprise.store.CellProgress;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
-import reprise.store.RunRecord;
+import reprise.text.Numbers;
+import reprise.text.Spelling;
 
 /** Says what a cell's attempts mean for its verdict, and what its reader should know of them. */
 final class AttemptReview {
   private static final int MOST_EXAMPLES = 5;
+  private static final int FAILURES_THAT_SHOW_A_WRONG_SET_UP = 3;
 
   private AttemptReview() {}
 
-  static CellResult.Attempts of(CellInventory cell, Map<Integer, String> schedulerOfLaunch)
-      throws IOException {
+  /** The failed attempts that say something about the program. */
+  static List<CellFolder.FailedAttempt> telling(CellInventory cell) throws IOException {
     List<CellFolder.FailedAttempt> attempts = cell.progress().attempts();
     int firstSuccess = cell.runs().stream().mapToInt(run -> run.record().launch()).min().orElse(0);
     long longestMillis =
@@ -32,32 +33,51 @@ final class AttemptReview {
     // Where everything failed until some launch, the set-up was wrong and has been mended.
     boolean wasMended =
         attempts.stream().filter(attempt -> attempt.launch() < firstSuccess).count()
-            >= Math.min(cell.cell().runs(), CellProgress.FAILURES_THAT_STOP_A_CELL);
-
-    int telling = 0;
-    List<Failure> examples = new ArrayList<>();
+            >= Math.min(cell.cell().runs(), FAILURES_THAT_SHOW_A_WRONG_SET_UP);
+    List<CellFolder.FailedAttempt> telling = new ArrayList<>();
     for (CellFolder.FailedAttempt attempt : attempts) {
       RunRecord record = attempt.record();
       boolean hadTooLittleTime =
           record.timedOut()
               && record.timeoutMillis() < longestMillis
               && record.timeoutMillis() != cell.cell().recipe().timeoutMillis();
-      telling += hadTooLittleTime || (wasMended && attempt.launch() < firstSuccess) ? 0 : 1;
-      if (examples.size() < MOST_EXAMPLES) {
-        examples.add(attempt.describe(cell.cell().id()));
+      if (!hadTooLittleTime && !(wasMended && attempt.launch() < firstSuccess)) {
+        telling.add(attempt);
       }
     }
-    List<String> notes = notes(cell, schedulerOfLaunch);
+    return telling;
+  }
+
+  static CellResult.Attempts of(CellInventory cell, Set<Integer> onOneNode, CellSecrets secrets)
+      throws IOException {
+    List<Failure.Attempt> attempts = new ArrayList<>();
+    List<Failure> examples = new ArrayList<>();
+    for (CellFolder.FailedAttempt attempt : cell.progress().attempts()) {
+      RunRecord record = attempt.record();
+      attempts.add(
+          new Failure.Attempt(
+              attempt.run(),
+              record.seed(),
+              record.host(),
+              record.parallel(),
+              (double) record.elapsedMicros() / 1e6,
+              Spelling.normal(record.outcome().name())));
+      if (examples.size() < MOST_EXAMPLES) {
+        examples.add(attempt.describe(cell.cell().id(), secrets.of(cell)::hideInOutput));
+      }
+    }
+    int telling = telling(cell).size();
+    List<String> notes = notes(cell, onOneNode);
     if (telling < attempts.size()) {
       notes.add(
           "The verdict leaves out "
               + Numbers.counted(attempts.size() - telling, "failed attempt")
               + " from before any run could finish, or with less time than finished runs took.");
     }
-    return new CellResult.Attempts(attempts.size(), telling, examples, notes);
+    return new CellResult.Attempts(secrets.invocationOf(cell), attempts, telling, examples, notes);
   }
 
-  private static List<String> notes(CellInventory cell, Map<Integer, String> schedulerOfLaunch) {
+  private static List<String> notes(CellInventory cell, Set<Integer> onOneNode) {
     List<String> notes = new ArrayList<>();
     if (cell.progress().stoppedEarly()) {
       notes.add("The first runs all failed, so the rest were left out.");
@@ -67,10 +87,15 @@ final class AttemptReview {
     }
     int nodes = cell.cell().shape().nodes();
     if (nodes > 1
-        && cell.runs().stream()
-            .anyMatch(
-                run -> Schedulers.LOCAL.equals(schedulerOfLaunch.get(run.record().launch())))) {
+        && cell.runs().stream().anyMatch(run -> onOneNode.contains(run.record().launch()))) {
       notes.add("Local runs used one node, not " + nodes + ".");
+    }
+    List<String> lanes = distinct(cell, record -> String.valueOf(record.parallel()));
+    if (!lanes.isEmpty() && !lanes.equals(List.of("1"))) {
+      notes.add(
+          "The runs went "
+              + String.join(" or ", lanes)
+              + " at a time, so their times include each other's load.");
     }
     noteVariety(cell, "CPU models", RunRecord::cpu, notes);
     noteVariety(cell, "launchers", RunRecord::launcher, notes);
@@ -94,11 +119,14 @@ final class AttemptReview {
         .toList();
   }
 
-  static Map<Integer, String> schedulers(ResultsDirectory directory) throws IOException {
-    Map<Integer, String> byLaunch = new HashMap<>();
+  /** The launches whose scheduler allocates no nodes. */
+  static Set<Integer> launchesOnOneNode(ResultsDirectory directory) throws IOException {
+    Set<Integer> numbers = new HashSet<>();
     for (LaunchFolder folder : directory.launches()) {
-      byLaunch.put(folder.number(), folder.launch().scheduler());
+      if (!Schedulers.named(folder.launch().scheduler()).capabilities().allocates()) {
+        numbers.add(folder.number());
+      }
     }
-    return byLaunch;
+    return numbers;
   }
 }

@@ -3,15 +3,20 @@ package reprise.stage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import reprise.directory.CellFolder;
+import reprise.directory.CellInventory;
+import reprise.directory.FailedRun;
+import reprise.directory.Inventory;
+import reprise.directory.ResultsDirectory;
+import reprise.files.Folders;
+import reprise.files.Publication;
 import reprise.graph.GraphMlWriter;
-import reprise.storage.Folders;
-import reprise.storage.Parallel;
-import reprise.storage.Publication;
-import reprise.store.CellInventory;
-import reprise.store.Inventory;
-import reprise.store.ResultsDirectory;
+import reprise.graph.RunFile;
+import reprise.parallel.Parallel;
 
 /**
  * Writes a campaign's event graphs as ANACIN-X lays them out: {@code
@@ -25,18 +30,29 @@ public final class GraphMlExport {
     int written = 0;
     for (CellInventory cell :
         Inventory.read(directory, directory.latestLaunch().orElseThrow().intent()).cells()) {
+      Path own = folder.resolve(cell.cell().id());
+      Map<Path, RunFile> graphs = new LinkedHashMap<>();
+      RunFolders.of(cell)
+          .forEach(
+              run ->
+                  graphs.put(
+                      own.resolve(String.format(Locale.ROOT, "run%03d", run.number())),
+                      run.file()));
+      for (CellFolder.FailedAttempt attempt : cell.progress().attempts()) {
+        // Named so that no reader takes them for finished runs.
+        new FailedRun(attempt.run(), attempt.folder(), "")
+            .trace()
+            .filter(trace -> Files.isRegularFile(trace.path()))
+            .ifPresent(trace -> graphs.put(own.resolve("failed-" + attempt.name()), trace));
+      }
       written +=
           Parallel.map(
-                  RunFolders.of(cell),
-                  run -> {
-                    Path file =
-                        folder
-                            .resolve(cell.cell().id())
-                            .resolve(String.format(Locale.ROOT, "run%03d", run.number()))
-                            .resolve(RunFolders.GRAPHML);
+                  List.copyOf(graphs.entrySet()),
+                  graph -> {
                     Publication.file(
-                        file, draft -> GraphMlWriter.write(run.file().readDetailed(), draft));
-                    return file;
+                        graph.getKey().resolve(RunFolders.GRAPHML),
+                        draft -> GraphMlWriter.write(graph.getValue().readDetailed(), draft));
+                    return graph;
                   })
               .size();
     }

@@ -3,64 +3,93 @@ package reprise.stage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import reprise.comparison.ComparedRun;
-import reprise.graph.GraphFile;
+import reprise.directory.CellFolder;
+import reprise.directory.CellInventory;
+import reprise.directory.FailedRun;
+import reprise.files.DamagedFileException;
+import reprise.files.Folders;
 import reprise.graph.RunFile;
-import reprise.graph.RunGraph;
-import reprise.storage.DamagedFileException;
-import reprise.storage.Parallel;
-import reprise.store.CellFolder;
-import reprise.store.CellInventory;
+import reprise.parallel.Parallel;
 
-/** Builds the graphs that a cell's runs lack. */
+/** Stores the models and graphs that a cell's runs lack. */
 final class GraphStage {
+  /** For a run's model and its matched messages in memory, by the size of its trace. */
+  private static final long BYTES_FOR_A_BYTE_OF_TRACE = 25;
+
   private final CellFolder cell;
+  private final List<CellInventory.Run> runs;
   private final Consumer<String> notices;
 
-  private GraphStage(CellFolder cell, Consumer<String> notices) {
-    this.cell = cell;
+  GraphStage(CellInventory cell, Consumer<String> notices) {
+    this.cell = cell.progress().folder();
     this.notices = notices;
+    runs = cell.runs();
+  }
+
+  static long memoryFor(long traceBytes) {
+    return traceBytes * BYTES_FOR_A_BYTE_OF_TRACE;
+  }
+
+  void storeShare(int part, int parts) throws IOException {
+    store(runs.stream().filter(run -> run.number() % parts == part).toList(), false);
   }
 
   /**
-   * Leaves out runs whose traces are damaged. Jobs that work side by side start at different shares
-   * of the runs.
+   * Leaves out runs whose traces are damaged. Models that other jobs {@code haveChecked} are not
+   * read through again.
    */
-  static List<ComparedRun> complete(CellInventory cell, double start, Consumer<String> notices)
+  List<ComparedRun> complete(boolean haveChecked) throws IOException {
+    return store(runs, haveChecked);
+  }
+
+  private List<ComparedRun> store(List<CellInventory.Run> some, boolean haveChecked)
       throws IOException {
-    var stage = new GraphStage(cell.progress().folder(), notices);
-    List<CellInventory.Run> runs = new ArrayList<>(cell.runs());
-    Collections.rotate(
-        runs, (int) (-start * runs.size() / Runtime.getRuntime().availableProcessors()));
-    return Parallel.map(runs, run -> stage.graphOf(run.number())).stream()
+    long largest = some.stream().mapToLong(run -> run.record().traceBytes()).max().orElse(0);
+    return Parallel.asMemoryAllows(some, memoryFor(largest), run -> store(run, haveChecked))
+        .stream()
         .flatMap(Optional::stream)
         .sorted(Comparator.comparingInt(ComparedRun::number))
         .toList();
   }
 
-  private Optional<ComparedRun> graphOf(int run) throws IOException {
-    Path file = cell.run(run).resolve(CellFolder.GRAPH);
-    RunFile trace = RunFolders.traceOf(cell, run);
+  private Optional<ComparedRun> store(CellInventory.Run run, boolean isChecked) throws IOException {
+    Path folder = cell.run(run.number());
+    RunFile trace = RunFolders.traceOf(cell, run.number());
+    Path model = run.record().modelIn(folder);
     try {
-      if (Files.exists(file)) {
-        return Optional.of(new ComparedRun(run, GraphFile.readExecution(file), file, trace));
+      Optional<RunFile.Stored> found = isChecked ? trace.findIn(model) : Optional.empty();
+      return Optional.of(
+          ComparedRun.of(run.number(), found.isPresent() ? found.get() : trace.storeIn(model)));
+    } catch (DamagedFileException e) {
+      if (run.record().keepsTrace() && e.isAbout(model)) {
+        Files.delete(e.file());
+        return store(run, false);
       }
-    } catch (DamagedFileException e) {
-      notices.accept(e.getMessage() + ". It is built again.");
-    }
-    try {
-      RunGraph graph = trace.read();
-      GraphFile.publish(file, graph);
-      return Optional.of(new ComparedRun(run, graph.execution(), file, trace));
-    } catch (DamagedFileException e) {
       notices.accept(e.getMessage() + ". The run has to be traced again.");
-      cell.setAside(cell.run(run));
+      cell.setAside(folder);
+      return Optional.empty();
+    }
+  }
+
+  /** For a run that may have failed. Empty if no rank got as far as {@code MPI_Init}. */
+  static Optional<ComparedRun> storeIfTraced(int number, Path folder, Path model)
+      throws IOException {
+    Optional<RunFile> trace = new FailedRun(number, folder, "").trace();
+    try {
+      if (trace.isEmpty()) {
+        return Optional.empty();
+      }
+      ComparedRun run = ComparedRun.of(number, trace.get(), model);
+      if (model.equals(folder.resolve(CellFolder.TRACE))) {
+        Folders.delete(folder.resolve(CellFolder.RANK_TRACES));
+      }
+      return Optional.of(run);
+    } catch (DamagedFileException e) {
       return Optional.empty();
     }
   }

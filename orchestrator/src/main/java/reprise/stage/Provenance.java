@@ -11,25 +11,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import reprise.directory.CellInventory;
+import reprise.directory.Inventory;
+import reprise.directory.LaunchFolder;
+import reprise.directory.ResultsDirectory;
+import reprise.directory.RunRecord;
+import reprise.directory.ShownReport;
+import reprise.files.Json;
+import reprise.graph.AnalysisVersion;
 import reprise.job.Tools;
+import reprise.manifest.Ingredient;
 import reprise.manifest.Intent;
 import reprise.manifest.Launch;
 import reprise.manifest.Recipe;
 import reprise.report.Report;
 import reprise.results.Results;
+import reprise.secret.SecretRemover;
+import reprise.secret.Secrets;
 import reprise.site.Site;
-import reprise.storage.Json;
-import reprise.store.CellInventory;
-import reprise.store.Inventory;
-import reprise.store.LaunchFolder;
-import reprise.store.ResultsDirectory;
-import reprise.store.RunRecord;
-import reprise.store.ShownReport;
 
 /** Where results came from: {@code provenance.json}. */
 public record Provenance(
     int format,
     String reprise,
+    int analysisVersion,
     String java,
     List<String> settings,
     List<Submission> launches,
@@ -68,7 +73,7 @@ public record Provenance(
     return Json.read(folder.resolve(ShownReport.PROVENANCE), Provenance.class, FORMAT);
   }
 
-  static Provenance of(Inventory inventory, int upToLaunch) throws IOException {
+  static Provenance of(Inventory inventory, int upToLaunch, Secrets secrets) throws IOException {
     List<Submission> launches = new ArrayList<>();
     for (LaunchFolder folder : inventory.directory().launches()) {
       if (folder.number() <= upToLaunch) {
@@ -84,24 +89,24 @@ public record Provenance(
                 launch.submitter().host(),
                 launch.scheduler(),
                 ids,
-                launch.environment()));
+                secrets.hideInValues(launch.environment())));
       }
     }
     Intent intent = inventory.intent();
     return of(
-        intent.origin().shareableSettings(),
+        intent.origin().shareableSettings(new SecretRemover(secrets)),
         launches,
-        inventory.cells().stream().map(cell -> of(cell, intent.site())).toList());
+        inventory.cells().stream().map(cell -> of(cell, intent.site(), secrets)).toList());
   }
 
-  private static Cell of(CellInventory cell, Site site) {
+  private static Cell of(CellInventory cell, Site site, Secrets secrets) {
     Map<Integer, Long> seeds = new TreeMap<>();
     cell.runs().forEach(run -> seeds.put(run.number(), run.record().seed()));
     Recipe.Tracer tracer = cell.cell().recipe().tracer();
     return new Cell(
         cell.cell().id(),
         ResultsDirectory.CELLS + "/" + cell.cell().fingerprint(),
-        cell.cell().ingredients(),
+        secrets.hideInValues(Ingredient.byLabels(cell.cell().ingredients())),
         tracer == null ? "" : tracer.mpiVersion(),
         tracer == null ? "" : tracer.compilerVersion(),
         site.software().with(cell.cell().overrides()).modules(),
@@ -134,7 +139,13 @@ public record Provenance(
 
   private static Provenance of(List<String> settings, List<Submission> launches, List<Cell> cells) {
     return new Provenance(
-        FORMAT, Tools.version(), Runtime.version().toString(), settings, launches, cells);
+        FORMAT,
+        Tools.version(),
+        AnalysisVersion.CURRENT,
+        Runtime.version().toString(),
+        settings,
+        launches,
+        cells);
   }
 
   /** What all cells were run with, by name. Launches of equal set-ups give equal maps. */
@@ -171,7 +182,8 @@ public record Provenance(
             : "");
   }
 
-  void writeBeside(Results results, Map<String, Path> comparisons, String template, Path folder)
+  void writeBeside(
+      Results results, Map<String, Report.CellFiles> files, String template, Path folder)
       throws IOException {
     List<Report.Fact> facts = new ArrayList<>();
     setUp().forEach((name, value) -> facts.add(new Report.Fact(name, value)));
@@ -188,7 +200,7 @@ public record Provenance(
     if (launches.isEmpty()) {
       facts.add(new Report.Fact("Read from", listed(cells.stream().map(Cell::source))));
     }
-    Report.write(results, comparisons, facts, template, folder);
+    Report.write(results, files, facts, template, folder);
     Files.writeString(folder.resolve(ShownReport.PROVENANCE), Json.text(this));
   }
 }

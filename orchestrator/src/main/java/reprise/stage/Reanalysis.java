@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reprise.campaign.CellIds;
@@ -18,39 +20,49 @@ import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
 import reprise.comparison.ComparisonSettings;
 import reprise.comparison.KdtsComparer;
-import reprise.comparison.SliceShelf;
-import reprise.graph.GraphFile;
-import reprise.graph.RunGraph;
+import reprise.comparison.SharedSlices;
+import reprise.diagnosis.Diagnoser;
+import reprise.diagnosis.FollowUpStore;
+import reprise.diagnosis.Questions;
+import reprise.diagnosis.Trial;
+import reprise.directory.CellInventory;
+import reprise.directory.Inventory;
+import reprise.directory.ResultsDirectory;
+import reprise.directory.ShownReport;
+import reprise.files.BadInputException;
+import reprise.files.Bundled;
+import reprise.files.Fingerprint;
+import reprise.files.Folders;
+import reprise.files.Json;
+import reprise.files.Publication;
 import reprise.manifest.Intent;
+import reprise.output.OutputComparer;
+import reprise.parallel.Parallel;
 import reprise.pickle.Kdts;
 import reprise.report.Report;
 import reprise.results.CellResult;
+import reprise.results.Diagnosis;
 import reprise.results.Measurements;
 import reprise.results.Published;
 import reprise.results.Results;
 import reprise.source.CodeFinder;
-import reprise.storage.BadInputException;
-import reprise.storage.Bundled;
-import reprise.storage.Fingerprint;
-import reprise.storage.Folders;
-import reprise.storage.Json;
-import reprise.storage.Parallel;
-import reprise.storage.Publication;
-import reprise.store.CellInventory;
-import reprise.store.Inventory;
-import reprise.store.ResultsDirectory;
-import reprise.store.ShownReport;
+import reprise.timeline.RunChoice;
 
 /** {@code reprise analyze}: compares runs that already exist, and writes nothing where they are. */
 public final class Reanalysis {
-  /** {@code comparer} fills a folder with the comparison and the table of runs. */
+  /** {@code comparer} fills a folder with the comparison, the diagnosis and the table of runs. */
   private record Cell(
       CellResult.Subject subject,
       CellResult.Attempts attempts,
       Path origin,
+      RunChoice.Finder runs,
       Publication.Author comparer) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Reanalysis.class);
+
+  private static final String MODELS = "models";
+  private static final String EVENTS_ALONE =
+      "only the runs' events were compared, not their values or results";
 
   private final Analysis analysis;
 
@@ -78,7 +90,7 @@ public final class Reanalysis {
         draft -> {
           List<CellResult> results = new ArrayList<>();
           Map<String, Path> origins = new LinkedHashMap<>();
-          Map<String, Path> folders = new HashMap<>();
+          Map<String, Report.CellFiles> folders = new HashMap<>();
           for (Cell cell : cells) {
             String own = "cells/" + cell.subject().id();
             Path data = Files.createDirectories(draft.resolve(own));
@@ -88,10 +100,11 @@ public final class Reanalysis {
                     cell.subject(),
                     cell.attempts(),
                     Comparison.read(data),
+                    Diagnosis.read(data),
                     Measurements.read(data),
                     directory.root().relativize(report.resolve(own)).toString()));
             origins.put(cell.subject().id(), cell.origin().toAbsolutePath());
-            folders.put(cell.subject().id(), data);
+            folders.put(cell.subject().id(), new Report.CellFiles(data, cell.runs()));
           }
           LOG.debug("plot");
           Provenance.ofSources(origins)
@@ -114,23 +127,69 @@ public final class Reanalysis {
     }
     Kdts stored = Kdts.read(file);
     return foreign(
-        file, name, stored.runs(), folder -> KdtsComparer.compare(stored, analysis, folder));
+        file,
+        name,
+        stored.runs(),
+        folder -> {
+          KdtsComparer.compare(stored, analysis, folder);
+          writeDiagnosis(Diagnosis.ofEventsAlone(Comparison.read(folder), EVENTS_ALONE), folder);
+        });
   }
 
   private Cell ofFolder(Path source, String name) throws IOException {
     List<RunFolders.Run> runs = RunFolders.in(source);
-    var settings = ComparisonSettings.of(analysis, List.of(), !runs.get(0).file().isTrace());
+    var settings = ComparisonSettings.of(analysis, List.of(), !runs.get(0).file().hasModel());
     var code =
         new CodeFinder(List.of(), Files.getLastModifiedTime(runs.get(0).file().path()).toInstant());
-    return foreign(source, name, runs.size(), folder -> compare(runs, settings, code, folder));
+    return foreign(
+        source,
+        name,
+        runs.size(),
+        folder -> {
+          List<ComparedRun> compared = compare(runs, settings, code, folder);
+          LOG.debug("diagnosis");
+          writeDiagnosis(
+              runs.get(0).file().hasModel()
+                  ? diagnoseTraces(Comparison.read(folder), compared, code)
+                  : Diagnosis.ofEventsAlone(Comparison.read(folder), EVENTS_ALONE),
+              folder);
+        });
   }
 
-  /** Of such runs nothing is known but their events. */
+  private static Diagnosis diagnoseTraces(
+      Comparison comparison, List<ComparedRun> runs, CodeFinder code) throws IOException {
+    List<Trial> finished =
+        runs.stream()
+            .map(
+                run ->
+                    new Trial(
+                        run.number(), false, Trial.Ending.FINISHED, run.graphFile(), run, false))
+            .toList();
+    var questions =
+        new Questions(
+            new OutputComparer(name -> false, List.of()),
+            false,
+            "only the runs' traces were compared, not their results",
+            List.of(),
+            0,
+            code,
+            UnaryOperator.identity());
+    return Diagnoser.diagnose(comparison, finished, List.of(), questions, FollowUpStore.EMPTY);
+  }
+
+  /** It is the last to need the runs' models. */
+  private static void writeDiagnosis(Diagnosis diagnosis, Path folder) throws IOException {
+    Files.writeString(folder.resolve(Diagnosis.FILE), Json.text(diagnosis));
+    Folders.delete(folder.resolve(MODELS));
+  }
+
+  /** Of such runs nothing was measured. */
   private static Cell foreign(Path source, String name, int runs, Publication.Author comparer) {
     return new Cell(
         CellResult.Subject.named(CellIds.safe(name), name, runs),
         CellResult.Attempts.NONE_FAILED,
         source,
+        RunFolders.finderIn(source),
         folder -> {
           comparer.write(folder);
           Files.writeString(folder.resolve(Measurements.FILE), Json.text(Measurements.NONE));
@@ -139,25 +198,18 @@ public final class Reanalysis {
 
   private List<Cell> cellsOf(ResultsDirectory campaign) throws IOException {
     Intent intent = campaign.latestLaunch().orElseThrow().intent();
-    Map<Integer, String> schedulers = AttemptReview.schedulers(campaign);
+    Set<Integer> onOneNode = AttemptReview.launchesOnOneNode(campaign);
+    var secrets = new CellSecrets(campaign, intent);
     List<Cell> cells = new ArrayList<>();
     for (CellInventory cell : Inventory.read(campaign, intent).cells()) {
-      CellResult.Subject asked = cell.cell().subject();
       // Published numbers are of the campaign's own kernel and slices.
-      var subject =
-          new CellResult.Subject(
-              asked.id(),
-              asked.experiment(),
-              asked.parameters(),
-              asked.plannedRuns(),
-              asked.expect(),
-              asked.allow(),
-              Published.NOTHING);
+      CellResult.Subject subject = secrets.shareable(cell.cell().subject(), Published.NOTHING);
       cells.add(
           new Cell(
               subject,
-              AttemptReview.of(cell, schedulers),
+              AttemptReview.of(cell, onOneNode, secrets),
               cell.progress().folder().path(),
+              RunFolders.finderIn(cell.progress().folder().path()),
               folder -> {
                 List<ComparedRun> runs = List.of();
                 if (cell.cell().recipe().tracer() == null) {
@@ -170,7 +222,14 @@ public final class Reanalysis {
                           RunFolders.codeOf(cell, campaign, intent),
                           folder);
                 }
-                Measurer.write(cell, runs, folder);
+                RunTableWriter.write(cell, runs, secrets, folder);
+                writeDiagnosis(
+                    new DiagnosisStage(cell, secrets, folder.resolve(MODELS))
+                        .diagnose(
+                            Comparison.read(folder),
+                            Measurements.read(folder),
+                            RunFolders.codeOf(cell, campaign, intent)),
+                    folder);
               }));
     }
     return cells;
@@ -180,19 +239,22 @@ public final class Reanalysis {
       List<RunFolders.Run> found, ComparisonSettings settings, CodeFinder code, Path folder)
       throws IOException {
     LOG.debug("graph {} runs", found.size());
-    Path graphs = Files.createDirectory(folder.resolve("graphs"));
+    Path graphs = Files.createDirectory(folder.resolve(MODELS));
     List<ComparedRun> runs =
-        Parallel.map(
+        Parallel.asMemoryAllows(
             found,
-            run -> {
-              RunGraph graph = run.file().read();
-              Path file = graphs.resolve(run.number() + ".bin");
-              GraphFile.publish(file, graph);
-              return new ComparedRun(run.number(), graph.execution(), file, run.file());
-            });
+            GraphStage.memoryFor(
+                found.stream()
+                    .mapToLong(run -> run.file().path().toFile().length())
+                    .max()
+                    .orElse(0)),
+            run ->
+                ComparedRun.of(
+                    run.number(),
+                    run.file(),
+                    graphs.resolve(run.file().folder().getFileName() + ".bin")));
     LOG.debug("kernel {} runs", runs.size());
-    CellComparer.compare(runs, settings, code, new SliceShelf(graphs), folder);
-    Folders.delete(graphs);
+    CellComparer.compare(runs, settings, code, new SharedSlices(graphs), folder);
     return runs;
   }
 }

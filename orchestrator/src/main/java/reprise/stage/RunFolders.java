@@ -8,21 +8,23 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import reprise.directory.CellFolder;
+import reprise.directory.CellInventory;
+import reprise.directory.ResultsDirectory;
+import reprise.files.BadInputException;
+import reprise.files.Folders;
 import reprise.graph.RunFile;
 import reprise.manifest.Intent;
 import reprise.manifest.Recipe;
 import reprise.source.CodeFinder;
-import reprise.storage.BadInputException;
-import reprise.storage.Folders;
-import reprise.store.CellFolder;
-import reprise.store.CellInventory;
-import reprise.store.ResultsDirectory;
+import reprise.timeline.RunChoice;
 
 /** Finds existing runs: ANACIN-X's {@code run*} folders with GraphML, or Reprise's with traces. */
-final class RunFolders {
+public final class RunFolders {
   static final String GRAPHML = "event_graph.graphml";
   private static final Pattern NUMBER = Pattern.compile("[0-9]{1,9}");
 
@@ -37,6 +39,14 @@ final class RunFolders {
         .filter(run -> cell.cell().recipe().tracer() != null)
         .map(run -> new Run(run.number(), traceOf(cell.progress().folder(), run.number())))
         .toList();
+  }
+
+  /** Takes a cell's folder. */
+  public static RunChoice.Finder finderIn(Path cell) {
+    return run ->
+        Optional.of(cell.resolve(run).resolve(CellFolder.TRACE))
+            .filter(Files::isRegularFile)
+            .map(RunFile::new);
   }
 
   static RunFile traceOf(CellFolder cell, int run) {

@@ -8,17 +8,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import reprise.directory.Inventory;
+import reprise.directory.LogTail;
+import reprise.directory.ResultsDirectory;
+import reprise.directory.StepPlaces;
+import reprise.files.BadInputException;
+import reprise.files.Folders;
+import reprise.files.Publication;
 import reprise.manifest.PlannedStep;
 import reprise.process.Processes;
-import reprise.process.Shell;
 import reprise.scheduler.Commands;
-import reprise.storage.BadInputException;
-import reprise.storage.Folders;
-import reprise.storage.Publication;
-import reprise.store.Inventory;
-import reprise.store.LogTail;
-import reprise.store.ResultsDirectory;
-import reprise.store.StepPlaces;
+import reprise.text.Shell;
 
 /** Runs the user's steps that are not done yet, each in a new folder of its own. */
 final class StepRunner {

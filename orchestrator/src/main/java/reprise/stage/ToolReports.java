@@ -14,9 +14,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import reprise.campaign.Tool;
-import reprise.storage.Folders;
-import reprise.storage.TextFiles;
-import reprise.store.LogTail;
+import reprise.directory.LogTail;
+import reprise.files.Folders;
+import reprise.files.TextFiles;
 
 /** Turns what profilers wrote for a run into metrics, and explains what they could not measure. */
 final class ToolReports {

@@ -3,54 +3,76 @@ package reprise.toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.Optional;
 import java.util.stream.Stream;
 import reprise.campaign.Benchmark;
+import reprise.files.BadInputException;
+import reprise.files.Fingerprint;
+import reprise.files.Folders;
+import reprise.files.TextFiles;
 import reprise.scheduler.Commands;
-import reprise.site.UserFolders;
-import reprise.storage.BadInputException;
-import reprise.storage.Bundled;
-import reprise.storage.Fingerprint;
-import reprise.storage.Folders;
-import reprise.storage.Publication;
 
-/** Builds the bundled C sources with a site's {@code mpicc}, and caches them for the user. */
+/** Builds the tracer and the patterns with an MPI's {@code mpicc}. */
 public final class Compiler {
   public static final String TRACER = "libreprise-trace.so";
 
   /** Those with a header of the same name. */
   private static final List<String> TRACER_MODULES =
       List.of(
+          "buffers",
           "call_paths",
           "calls",
           "checksum",
+          "clocks",
           "collectives",
           "communicators",
+          "crashes",
+          "crc32c",
+          "debugger",
+          "devices",
+          "exchanges",
+          "interpreter",
+          "orphans",
+          "persistent",
+          "probes",
+          "windows",
+          "world",
           "messages",
           "modules",
           "noise",
+          "pins",
+          "plan",
+          "printing",
+          "recent_probes",
+          "replay",
+          "replay_requests",
           "requests",
+          "send_buffers",
+          "shares",
+          "signs",
           "sites",
+          "stalls",
           "streams",
           "table",
+          "threads",
           "trace_file");
 
   private static final List<String> TRACER_OTHERS =
       List.of(
+          "completions.c",
           "lifecycle.c",
+          "large_counts.c",
+          "request_entries.h",
+          "receives.c",
           "unmodelled.c",
           "wrappers.c",
           "format.h",
           "settings.h",
           "wrapper.h",
           "functions.def",
-          "unmodelled.def",
-          "exports.map");
+          "unmodelled.def");
 
   /** MPI lets a program ask for its version without starting. */
   private static final String PROBE =
@@ -64,30 +86,25 @@ public final class Compiler {
       }
       """;
 
-  /** A built file, alone with its sources in a folder named by all that went into it. */
-  public record Built(String fingerprint, Path folder, String file) {}
-
   private final List<String> mpicc;
   private final JobEnvironment environment;
-  private final Path cache = UserFolders.cache().resolve("builds");
-  private final Consumer<String> notices;
-  private final Map<String, Built> built = new HashMap<>();
+  private final BuildCache cache;
+  private final Optional<Path> mpiLibrary;
   private final String version;
   private final String mpiVersion;
   private final String identity;
 
   /** Links a small program to learn which MPI library the compiler really uses. */
-  Compiler(List<String> mpicc, JobEnvironment environment, Consumer<String> notices)
-      throws IOException {
+  Compiler(List<String> mpicc, JobEnvironment environment, BuildCache cache) throws IOException {
     this.mpicc = mpicc;
-    this.environment = environment;
-    this.notices = notices;
-    Path scratch = scratchFolder();
+    this.environment = withOwnFolderOnPath(environment, Path.of(mpicc.get(0)));
+    this.cache = cache;
+    Path scratch = cache.scratchFolder();
     try {
       Files.writeString(scratch.resolve("probe.c"), PROBE);
       compile(scratch, List.of("probe.c", "-o", "probe"));
       version =
-          environment
+          this.environment
               .run(withCompiler(List.of("--version")), scratch)
               .out()
               .lines()
@@ -103,6 +120,7 @@ public final class Compiler {
               .replaceAll("\\s+", " ")
               .strip();
       Executable probe = Executable.find("./probe", scratch, environment);
+      mpiLibrary = Executable.mpiAmong(probe.libraries().keySet());
       identity =
           Fingerprint.of(
               version,
@@ -111,6 +129,15 @@ public final class Compiler {
     } finally {
       Folders.delete(scratch);
     }
+  }
+
+  /** Conda's mpicc calls a compiler that lies beside it, and its environment may not be active. */
+  private static JobEnvironment withOwnFolderOnPath(JobEnvironment environment, Path mpicc) {
+    return mpicc.isAbsolute()
+        ? environment.with(
+            Map.of(
+                "PATH", environment.variables().getOrDefault("PATH", "") + ":" + mpicc.getParent()))
+        : environment;
   }
 
   public String version() {
@@ -127,78 +154,43 @@ public final class Compiler {
     return identity;
   }
 
-  public Built tracer() throws IOException {
-    List<String> sources =
-        Stream.concat(
-                TRACER_MODULES.stream().flatMap(module -> Stream.of(module + ".c", module + ".h")),
-                TRACER_OTHERS.stream())
-            .toList();
-    List<String> options =
-        new ArrayList<>(
-            List.of(
-                "-std=gnu11",
-                "-D_GNU_SOURCE",
-                "-O2",
-                "-fPIC",
-                "-shared",
-                "-Wl,--version-script=exports.map"));
-    sources.stream().filter(source -> source.endsWith(".c")).forEach(options::add);
-    options.addAll(List.of("-ldl", "-pthread"));
-    return build("tracer", sources, options, TRACER);
+  Optional<Path> mpiLibrary() {
+    return mpiLibrary;
   }
 
-  public Built pattern(Benchmark pattern) throws IOException {
+  public BuildCache.Built tracer() throws IOException {
+    List<String> sources = BuildCache.sourcesOf(TRACER_MODULES, TRACER_OTHERS);
+    List<String> options =
+        BuildCache.optionsFor(
+            sources,
+            List.of("-fPIC", "-shared", "-Wl,--version-script=" + DeclaredFunctions.EXPORTS),
+            List.of("-ldl", "-pthread"));
+    return cache.build(
+        new BuildCache.Target("the tracer", TRACER, "tracer", sources, options),
+        mpicc.get(0),
+        Fingerprint.of(identity, DeclaredFunctions.version()),
+        (folder, words) -> {
+          Files.writeString(folder.resolve("headers.c"), DeclaredFunctions.HEADERS);
+          compile(folder, List.of("-E", "-P", "headers.c", "-o", "headers.i"));
+          new DeclaredFunctions(TextFiles.read(folder.resolve("headers.i"))).writeInto(folder);
+          Files.delete(folder.resolve("headers.i"));
+          compile(folder, words);
+        });
+  }
+
+  public BuildCache.Built pattern(Benchmark pattern) throws IOException {
     String unit = pattern.id() + ".c";
     return build(
-        "patterns",
-        List.of("pattern.h", "pattern.c", unit),
-        List.of("-std=gnu11", "-O1", "-g", "-fno-optimize-sibling-calls", "pattern.c", unit),
-        pattern.id());
+        new BuildCache.Target(
+            pattern.id(),
+            pattern.id(),
+            "patterns",
+            List.of("pattern.h", "pattern.c", unit),
+            List.of("-std=gnu11", "-O1", "-g", "-fno-optimize-sibling-calls", "pattern.c", unit)));
   }
 
-  private Built build(String bundle, List<String> sources, List<String> options, String product)
-      throws IOException {
-    Built known = built.get(product);
-    if (known != null) {
-      return known;
-    }
-    Map<String, String> texts = new TreeMap<>();
-    sources.forEach(source -> texts.put(source, Bundled.text(bundle + "/" + source)));
-    String fingerprint =
-        Fingerprint.of(identity, Fingerprint.ofAll(options), Fingerprint.ofMap(texts));
-    var result = new Built(fingerprint, cache.resolve(fingerprint), product);
-    Publication.folder(
-        result.folder(),
-        draft -> {
-          notices.accept(
-              "Compiling "
-                  + (product.equals(TRACER) ? "the tracer" : product)
-                  + " with "
-                  + mpicc.get(0)
-                  + ".");
-          for (Map.Entry<String, String> source : texts.entrySet()) {
-            Files.writeString(draft.resolve(source.getKey()), source.getValue());
-          }
-          compile(
-              draft,
-              Stream.concat(
-                      options.stream(),
-                      Stream.of("-fdebug-prefix-map=" + draft.toRealPath() + "=.", "-o", product))
-                  .toList());
-        });
-    built.put(product, result);
-    return result;
-  }
-
-  private Path scratchFolder() {
-    try {
-      return Files.createTempDirectory(Files.createDirectories(cache), Publication.DRAFT_PREFIX);
-    } catch (IOException e) {
-      throw new BadInputException(
-          "cannot write to the build cache "
-              + cache
-              + "; set XDG_CACHE_HOME to a folder that you own");
-    }
+  private BuildCache.Built build(BuildCache.Target target) throws IOException {
+    return cache.build(target, mpicc.get(0), identity, this::compile);
   }
 
   private void compile(Path folder, List<String> options) throws IOException {

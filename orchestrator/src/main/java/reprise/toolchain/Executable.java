@@ -4,24 +4,26 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import reprise.files.BadInputException;
+import reprise.files.Fingerprint;
+import reprise.manifest.Linkage;
 import reprise.scheduler.Commands;
-import reprise.storage.BadInputException;
-import reprise.storage.Fingerprint;
 import reprise.yaml.Scalars;
 
 /**
  * A program as the loader will see it.
  *
  * @param libraries the SHA-256 of each shared library, by path
- * @param linkage mpi, no_mpi, static or script
  */
 public record Executable(
-    String path, String digest, Map<String, String> libraries, String linkage) {
+    String path, String digest, Map<String, String> libraries, Linkage linkage) {
   private static final Pattern LIBRARY =
       Pattern.compile("^\\s*(?:\\S+ => )?(/.*) \\(0x\\p{XDigit}+\\)$", Pattern.MULTILINE);
   private static final Pattern DIGEST =
@@ -45,13 +47,7 @@ public record Executable(
               : "cannot look for " + name + ": " + found.text());
     }
     String path = folder.resolve(found.out()).toString();
-    // ldd fails for scripts and static programs, which have no libraries.
-    List<String> libraries =
-        LIBRARY
-            .matcher(environment.run(List.of("ldd", path), folder).out())
-            .results()
-            .map(line -> line.group(1))
-            .toList();
+    List<String> libraries = librariesOf(path, folder, environment);
 
     List<String> command = new ArrayList<>(List.of("sha256sum", path));
     command.addAll(libraries);
@@ -73,7 +69,32 @@ public record Executable(
         path,
         own,
         libraryDigests,
-        hasMpi ? "mpi" : !libraries.isEmpty() ? "no_mpi" : isScript ? "script" : "static");
+        hasMpi
+            ? Linkage.MPI
+            : !libraries.isEmpty() ? Linkage.NO_MPI : isScript ? Linkage.SCRIPT : Linkage.STATIC);
+  }
+
+  /** ldd fails for scripts and static programs, which have no libraries. */
+  public static List<String> librariesOf(String program, Path folder, JobEnvironment environment)
+      throws IOException {
+    return LIBRARY
+        .matcher(environment.run(List.of("ldd", program), folder).out())
+        .results()
+        .map(line -> line.group(1))
+        .toList();
+  }
+
+  /** The library that implements MPI, as opposed to its bindings, by its real path. */
+  static Optional<Path> mpiAmong(Collection<String> libraries) throws IOException {
+    Optional<Path> library =
+        libraries.stream()
+            .filter(path -> path.matches("(?s).*/libmpi(ch|_abi)?\\.so[^/]*"))
+            .map(Path::of)
+            .findFirst();
+    // One in a container does not exist out here.
+    return library.isPresent() && Files.exists(library.get())
+        ? Optional.of(library.get().toRealPath())
+        : library;
   }
 
   private static String whyMissing(String name, String wanted, Path folder) {

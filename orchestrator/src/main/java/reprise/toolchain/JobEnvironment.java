@@ -1,19 +1,22 @@
 package reprise.toolchain;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import reprise.files.BadInputException;
 import reprise.process.Processes;
-import reprise.process.Shell;
 import reprise.scheduler.Commands;
 import reprise.site.Site;
-import reprise.storage.BadInputException;
+import reprise.text.Shell;
 
 /** The environment that jobs will have, for looking at programs and compiling as they would. */
 public final class JobEnvironment {
@@ -25,6 +28,11 @@ public final class JobEnvironment {
   private JobEnvironment(Map<String, String> variables, List<String> container) {
     this.variables = variables;
     this.container = container;
+  }
+
+  /** That of the prompt at which Reprise was started. */
+  public static JobEnvironment ofUser() {
+    return new JobEnvironment(Processes.userEnvironment(), List.of());
   }
 
   /** Loads the modules and runs the set-up, once. */
@@ -51,6 +59,21 @@ public final class JobEnvironment {
     return variables;
   }
 
+  List<Path> searchPath() {
+    return Arrays.stream(variables.getOrDefault("PATH", "").split(":"))
+        .filter(folder -> folder.startsWith("/"))
+        .map(Path::of)
+        .toList();
+  }
+
+  public Optional<Path> findOnPath(String program) {
+    return searchPath().stream()
+        .map(folder -> new File(folder.toFile(), program))
+        .filter(file -> file.isFile() && file.canExecute())
+        .map(File::toPath)
+        .findFirst();
+  }
+
   public JobEnvironment with(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(variables);
     all.putAll(more);
@@ -62,7 +85,7 @@ public final class JobEnvironment {
   }
 
   /** Runs a command where the ranks will run: inside the container, if the site has one. */
-  Commands.Reply run(List<String> words, Path folder) throws IOException {
+  public Commands.Reply run(List<String> words, Path folder) throws IOException {
     return execute(Stream.concat(container.stream(), words.stream()).toList(), folder);
   }
 

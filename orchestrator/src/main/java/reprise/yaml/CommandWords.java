@@ -3,17 +3,24 @@ package reprise.yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 /** Splits a command line into words. No shell runs it, so what only a shell does is refused. */
 final class CommandWords {
   private static final String SHELL_OPERATORS = "|&;<>`";
   private static final Pattern SHELL_EXPANSION = Pattern.compile("\\$[A-Za-z_(]");
 
+  /** A line that starts with an option can only continue the one before. */
+  private static final Pattern NEXT_COMMAND = Pattern.compile("\\n\\s*+[^-]");
+
   private CommandWords() {}
 
-  static List<String> split(String line) {
-    List<String> words = new ArrayList<>();
+  /** A word, and whether a shell would try it as a pattern for file names. */
+  record Word(String text, boolean isGlob) {}
+
+  static List<Word> split(String line) {
+    List<Word> words = new ArrayList<>();
+    boolean isGlob = false;
     var word = new StringBuilder();
     boolean inWord = false;
     char quote = 0;
@@ -21,10 +28,17 @@ final class CommandWords {
       char c = line.charAt(i);
       if (quote == 0 && (Character.isWhitespace(c) || line.startsWith("\\\n", i))) {
         if (inWord) {
-          words.add(word.toString());
+          words.add(new Word(word.toString(), isGlob));
           word.setLength(0);
         }
+        if (!words.isEmpty() && NEXT_COMMAND.matcher(line).region(i, line.length()).lookingAt()) {
+          throw new BadInputException(
+              "this has several lines, but is one command. Put several commands under 'script', or"
+                  + " end a line with \\ to continue it");
+        }
+        i += c == '\\' ? 1 : 0;
         inWord = false;
+        isGlob = false;
         continue;
       }
       inWord = true;
@@ -34,6 +48,7 @@ final class CommandWords {
         word.append(line.charAt(++i));
       } else {
         refuseShellSyntax(line, i, quote);
+        isGlob |= quote == 0 && Globs.isWildcard(c);
         word.append(c);
       }
     }
@@ -41,7 +56,7 @@ final class CommandWords {
       throw new BadInputException("the quote " + quote + " is never closed");
     }
     if (inWord) {
-      words.add(word.toString());
+      words.add(new Word(word.toString(), isGlob));
     }
     return words;
   }

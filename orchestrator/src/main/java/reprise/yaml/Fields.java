@@ -7,7 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
+import reprise.text.Spelling;
 
 /** A mapping whose values are typed as they are asked for. What is wrong goes to the problems. */
 public final class Fields {
@@ -105,10 +106,62 @@ public final class Fields {
   /** A command: a list of words, or one string that is split as a shell would. */
   public <T> List<T> words(String key, Function<String, T> type) {
     if (mapping.get(key) instanceof Value.Scalar) {
-      return get(key, line -> CommandWords.split(line).stream().map(type).toList())
+      return get(
+              key,
+              line ->
+                  CommandWords.split(line).stream().map(CommandWords.Word::text).map(type).toList())
           .orElse(List.of());
     }
     return list(key, type);
+  }
+
+  /**
+   * A command in which an unquoted pattern stands for the files that it matches from {@code
+   * folder}. {@code literal} makes a word of such a file's name.
+   */
+  public <T> List<T> wordsWithGlobs(
+      String key, Path folder, Function<String, T> type, Function<String, T> literal) {
+    Function<CommandWords.Word, List<T>> expand =
+        word -> {
+          if (word.isGlob() && word.text().contains("${") && word.text().contains("*")) {
+            throw new BadInputException(
+                "'"
+                    + word.text()
+                    + "' has both a variable and a *; use 'script' for that, or quote it to pass"
+                    + " the * on");
+          }
+          List<String> files = word.isGlob() ? Globs.matches(folder, word.text()) : List.of();
+          return files.isEmpty()
+              ? List.of(type.apply(word.text()))
+              : files.stream().map(literal).toList();
+        };
+    if (mapping.get(key) instanceof Value.Scalar) {
+      return get(
+              key,
+              line -> CommandWords.split(line).stream().map(expand).flatMap(List::stream).toList())
+          .orElse(List.of());
+    }
+    return value(key).map(Fields::items).orElse(List.of()).stream()
+        .flatMap(
+            item -> typed(key, item, text -> expand.apply(listedWord(item, text, folder))).stream())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** YAML itself demands quotes around a leading star, so there they do not say what is meant. */
+  private static CommandWords.Word listedWord(Value item, String text, Path folder) {
+    boolean isQuoted = item instanceof Value.Scalar scalar && scalar.isQuoted();
+    if (isQuoted && text.matches("\\*\\S+") && !Globs.matches(folder, text).isEmpty()) {
+      throw new BadInputException(
+          "does "
+              + text
+              + " mean the files that match, or that text? Write the command as one string, with "
+              + text
+              + " for the files or '"
+              + text
+              + "' for the text");
+    }
+    return new CommandWords.Word(text, !isQuoted && text.chars().anyMatch(Globs::isWildcard));
   }
 
   /** A command whose program, if it is a relative path, starts at {@code folder}. */

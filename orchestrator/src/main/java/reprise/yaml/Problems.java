@@ -9,8 +9,8 @@ import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import reprise.storage.BadInputException;
-import reprise.storage.FileErrors;
+import reprise.files.BadInputException;
+import reprise.files.FileErrors;
 
 /** Collects all that is wrong with a file, so that the user can mend it in one go. */
 public final class Problems {

@@ -12,7 +12,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
+import reprise.text.Spelling;
 
 /** The types of single values. Each takes what people type and refuses what is ambiguous. */
 public final class Scalars {

@@ -30,7 +30,7 @@ import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.resolver.Resolver;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 /**
  * Reads YAML into {@link Value}s. It stops at SnakeYAML's nodes, because the library's own typing

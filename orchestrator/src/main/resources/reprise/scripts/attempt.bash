@@ -6,19 +6,18 @@ readonly SECONDS_FROM_TERM_TO_KILL=5 TRIES_TO_START=3 BRIEF_RUN_US=100000
 
 # Every process of a run inherits this, which finds those that leave their process group.
 job_token=${HOSTNAME%%.*}-$$-$RANDOM$RANDOM
-timeout_command=$(type -P timeout)
+[[ -z $lane ]] || job_token=$REPRISE_JOB+$lane
 attempt=
 child=
 spare_folders=()
 folders_made=0
-elapsed_us=$BRIEF_RUN_US
+elapsed_us=$BRIEF_RUN_US started_us=0 now_us=0
 
 read_clock() {
   now_us=${EPOCHREALTIME:-$(date +%s%6N)}
   now_us=${now_us//[!0-9]/}
 }
 
-# Without timeout in between, nothing else ends a program that ignores the request.
 await_child() {
   local waited
   for ((waited = 0; waited < SECONDS_FROM_TERM_TO_KILL * 50; waited++)); do
@@ -29,11 +28,14 @@ await_child() {
 
 # Within a brief run process ids do not come round again, so only the newest can be its own.
 left_no_process() {
-  local newest pid
+  local newest pid variables
   read -r _ _ _ _ newest </proc/loadavg
   ((now_us - started_us < BRIEF_RUN_US && $1 <= newest && newest < $1 + 100)) || return
   for ((pid = $1 + 1; pid <= newest; pid++)); do
-    [[ ! -e /proc/$pid ]] || return
+    [[ -e /proc/$pid ]] || continue
+    variables=
+    read -r -N 1000000 variables 2>/dev/null <"/proc/$pid/environ"
+    [[ $variables != *"REPRISE_JOB=$job_token"* ]] || return
   done
 }
 
@@ -46,7 +48,7 @@ end_processes() {
     child=
   fi
   for ((round = 0; round < 100; round++)); do
-    mapfile -t found < <(grep -lsFxz "REPRISE_JOB=$job_token" /proc/[0-9]*/environ)
+    mapfile -t found < <(grep -lsxz "REPRISE_JOB=$job_token\(+.*\)\?" /proc/[0-9]*/environ)
     ((${#found[@]} > 0)) || return 0
     kill -KILL "${found[@]//[!0-9]/}" 2>/dev/null
     sleep 0.02
@@ -69,43 +71,40 @@ cannot_write() {
   stop_job blocked "Cannot write to $cell_folder: the disk may be full."
 }
 
-# usage: launch SECONDS STDIN COMMAND...    Sets exit_code, and leaves no process behind.
+# usage: launch MILLISECONDS STDIN COMMAND...    Sets exit_code, and leaves no process behind.
+# With is_recorded set, the command has the recorder preloaded.
 launch() {
-  local setting leader
+  local setting leader traces=
   # Job control gives the run a process group of its own.
   set -m
   (
     close_watched
-    exec <"$2" && cd "$attempt/work" || exit
+    exec <"$2" && cd "$work" || exit
     export REPRISE_JOB=$job_token REPRISE_SEED=$seed
     ((EUID > 0)) || export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    if [[ $1 == 0.000 ]]; then
-      shift 2
-    else
-      set -- "$timeout_command" -k "$SECONDS_FROM_TERM_TO_KILL" "$1" "${@:3}"
-    fi
+    for setting in "${launcher_defaults[@]}"; do
+      [[ -v ${setting%%=*} ]] || export "${setting?}"
+    done
     for setting in "${run_environment[@]}"; do
       if [[ $setting != LD_PRELOAD=* ]] || starts_directly; then export "${setting?}"; fi
     done
-    exec "$@"
+    [[ -z $is_recorded ]] || preload_recorder
+    exec "${@:3}"
   ) &
   child=$! leader=$!
   set +m
+  # Under a debugger, a deadlock is there to be looked at.
+  [[ -z $tracer || -n $debugged_rank ]] || traces=$attempt/traces
+  begin_watch "$child" "$1" "$traces"
   # Bash runs a trap at once only while it waits like this.
   wait "$child" 2>/dev/null
   exit_code=$?
   read_clock
+  end_watch
   kill -KILL -- "-$child" 2>/dev/null
   child=
+  end_flux_job "$exit_code"
   left_no_process "$leader" || end_processes
-}
-
-link_data() {
-  local i
-  for i in "${!link_names[@]}"; do
-    mkdir -p -- "$(dirname -- "$attempt/work/${link_names[i]}")" &&
-      ln -sT -- "${link_targets[i]}" "$attempt/work/${link_names[i]}" || return
-  done
 }
 
 # After a brief run, folders are made for many at once.
@@ -115,50 +114,72 @@ take_folder() {
     while ((count-- > 0)); do
       attempt=$cell_folder/attempts/$job_token-$((++folders_made))
       spare_folders+=("$attempt")
-      parts+=("$attempt/work" ${tracer:+"$attempt/traces"} ${tool_words:+"$attempt/tools"})
+      name_work "$attempt"
+      parts+=("$work" ${tracer:+"$attempt/traces"} ${tool_words:+"$attempt/tools"})
     done
     mkdir -p -- "${parts[@]}" || return
   fi
   attempt=${spare_folders[-1]}
   unset 'spare_folders[-1]'
+  name_work "$attempt"
 }
 
 prepare_attempt() {
-  take_folder &&
-    { [[ -z $inputs ]] || cp -R --reflink=auto -- "$root/$inputs/." "$attempt/work"; } &&
-    link_data && write_start_scripts
+  take_folder && fill_work && take_rebuilt_programs && write_start_scripts
 }
 
 run_once() {
-  local limit input=/dev/null
-  printf -v limit '%d.%03d' $((timeout_ms / 1000)) $((timeout_ms % 1000))
+  local input=/dev/null is_recorded=
+  # Otherwise the command is a launcher, and each rank loads the recorder.
+  if [[ -n $script ]] || starts_directly; then is_recorded=$recorder; fi
   [[ -z $stdin ]] || input=$root/$stdin
   prepare_attempt || cannot_write
   ((SECONDS == memory_noted_at)) || note_memory_kills
   read_clock
   started_us=$now_us
-  launch "$limit" "$input" "${start[@]}" >"$attempt/stdout.log" 2>"$attempt/stderr.log" || cannot_write
-  elapsed_us=$((now_us - started_us))
+  launch "$timeout_ms" "$input" "${start[@]}" >"$attempt/stdout.log" 2>"$attempt/stderr.log" || cannot_write
+  elapsed_us=$((now_us - started_us - suspended_us))
+  ((suspended_us == 0)) || SECONDS=$((SECONDS - suspended_us / 1000000))
   judge_outcome
+}
+
+start_run() {
+  local try
+  for ((try = 0; try < TRIES_TO_START; try++)); do
+    discard_attempt
+    run_once
+    if was_preempted; then
+      say "$cell_id $run_name was preempted, and starts again"
+      try=$((try - 1))
+    elif [[ $outcome != finished ]] && ((suspended_us > 0)); then
+      say "$cell_id $run_name failed after a suspension"
+    elif [[ $outcome != unstarted ]]; then
+      # Launchers that start side by side on a node can trip over each other's temporary files.
+      break
+    fi
+  done
+  [[ $outcome == finished ]] || stop_unless_program_failed
+  stop_if_trace_met_full_disk
 }
 
 # Fails if the cell cannot go on.
 attempt_run() {
-  local try
+  local try sealed=$SEAL_TRY_AGAIN
   # Distinct for all runs, and below 900,000,000 as LAMMPS demands.
   seed=$((run * 387420489 % 899999963))
   describe_run
-  # Launchers that start side by side on a node can trip over each other's temporary files.
-  for ((try = 0; try < TRIES_TO_START; try++)); do
-    discard_attempt
-    run_once
-    [[ $outcome == unstarted ]] || break
+  # An input that changed while its first reader ran leaves open which version that has read.
+  for ((try = 0; try < TRIES_TO_START && sealed == SEAL_TRY_AGAIN; try++)); do
+    start_run
+    verify_program || { discard_attempt && return 1; }
+    store_symbols || cannot_write
+    seal_attempt
+    sealed=$?
   done
-  [[ $outcome == finished ]] || stop_unless_program_failed
-  stop_if_trace_met_full_disk
-  if ! verify_program || ! outside_files_behaved; then
+  if ((sealed != 0)); then
     discard_attempt
-    return 1
+    block_cell "$seal_reason"
+    return
   fi
   publish_attempt || cannot_write
 }

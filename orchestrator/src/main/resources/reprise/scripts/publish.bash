@@ -4,10 +4,11 @@
 cpu_model=$(grep -m1 -iE '^(model name|cpu|cpu part)\s*:' /proc/cpuinfo)
 
 print_record() {
-  printf '%s\n' format=1 "outcome=$outcome" "exit_code=$exit_code" "seed=$seed" \
+  printf '%s\n' format=2 "outcome=$outcome" "exit_code=$exit_code" "seed=$seed" \
     "started_us=$started_us" "elapsed_us=$elapsed_us" "timeout_ms=$timeout_ms" \
     "trace_bytes=$trace_bytes" "ranks_out_of_room=${#out_of_room[@]}" "launch=$launch" \
-    "host=$HOSTNAME" "cpu=${cpu_model#*: }" "launcher=$launcher_name" "linkage=$linkage"
+    "host=$HOSTNAME" "cpu=${cpu_model#*: }" "launcher=$launcher_name" "linkage=$linkage" \
+    "printing_ranks=${#printing[@]}" "parallel=$lanes" "processors=$lane_processors"
 }
 
 # The outputs' digests are taken before any file goes.
@@ -15,7 +16,7 @@ keep_only_what_is_wanted() (
   local pattern match file files=() IFS=
   shopt -s globstar
   cd "$attempt/work" && mkdir ../kept || exit
-  for pattern in "${outputs[@]}"; do
+  for pattern in "${outputs[@]:-*}"; do
     for match in $pattern; do
       for file in "$match" "$match"/**; do [[ ! -f $file ]] || files+=("$file"); done
     done
@@ -34,16 +35,17 @@ join_traces() {
 
 publish_attempt() {
   local target=$cell_folder/$run_name trace_bytes=0 out_of_room=("$attempt"/traces/rank-*.cut)
-  local scaffolding=("$attempt"/{rank.sh,script.sh,launch.sh,rank-started})
-  store_symbols || return
+  local printing=("$attempt"/traces/printed-*) signs=("$attempt"/traces/{backtrace,departed}-*)
+  local scaffolding=("$attempt"/{rank.sh,script.sh,launch.sh,launches,launch-status,caught-launcher,rank-started})
   if [[ $outcome == finished ]]; then
     [[ -z $tracer ]] || join_traces || return
     [[ $keep == all ]] || keep_only_what_is_wanted || return
     scaffolding+=("$attempt/traces")
   else
-    printf -v target '%s/failed/%s.launch-%04d' "$cell_folder" "$run_name" "$launch"
-    mkdir -p -- "$cell_folder/failed" || return
-    scaffolding+=("$attempt"/traces/addresses*)
+    [[ -n $follow_up ]] || printf -v target '%s/failed/%s.launch-%04d' "$cell_folder" "$run_name" "$launch"
+    mkdir -p -- "${target%/*}" || return
+    ((${#signs[@]} == 0)) || mv -- "${signs[@]}" "$attempt" || return
+    scaffolding+=("$attempt"/traces/{addresses,printed-,debug-,stalled}*)
   fi
   { starts_directly || rm -rf -- "${scaffolding[@]}"; } && print_record >"$attempt/run.txt" || return
   if mv -T -- "$attempt" "$target" 2>/dev/null; then

@@ -33,9 +33,9 @@ print_symbols() {
 
 # Most runs have the same addresses, and share one file.
 store_symbols() {
-  local lists=("$attempt"/traces/addresses-*) all=$attempt/traces/addresses known
+  local lists=("$attempt"/traces/{addresses,backtrace}-*) all=$attempt/traces/addresses known
   ((${#lists[@]} > 0)) || return 0
-  (cd "$attempt/traces" && LC_ALL=C exec sort -zu addresses-* >"$all") && known=$(sha256sum <"$all") || return
+  (cd "$attempt/traces" && LC_ALL=C exec sort -zu addresses-* backtrace-* >"$all") && known=$(sha256sum <"$all") || return
   known=$cell_folder/symbols/${known:0:20}
   ln -- "$known" "$attempt/symbols.txt" 2>/dev/null && return
   print_symbols <"$all" >"$attempt/symbols.txt" || return

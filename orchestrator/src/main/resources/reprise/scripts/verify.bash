@@ -1,11 +1,15 @@
 # shellcheck shell=bash disable=SC2154 # The runner's parts share their variables.
-# Keeps a cell to the program, files and variables that its fingerprint was taken from.
+# Keeps a cell to the program and the variables that its fingerprint was taken from.
 
 declare -A verified=()
 
 block_cell() {
-  complain blocked "$cell_id: $1 has changed since the launch. 'reprise run' starts the cell afresh."
+  complain blocked "$cell_id: $1"
   return 1
+}
+
+block_for_change() {
+  block_cell "$1 has changed since the launch. 'reprise run' starts the cell afresh."
 }
 
 # Only for $(...), where exec saves a process.
@@ -16,14 +20,15 @@ stamp_of() {
 verify_environment() {
   local name digest
   ((${#environment_names[@]} > 0)) || return 0
-  digest=$(for name in "${environment_names[@]}"; do printf '%s\0' "${!name}"; done | sha256sum)
+  digest=$(for name in "${environment_names[@]}"; do printf '%s\0' "${!name-}"; done | sha256sum)
   [[ ${digest%% *} == "$environment_digest" ]] ||
-    block_cell "the environment variable ${environment_names[*]}"
+    block_for_change "the environment variable ${environment_names[*]}"
 }
 
 # Between brief runs, taking stamps would cost more than a run. So it is done once a second, and in
 # between the shell itself compares each file with its open inode and a copy of its time.
-watched=()
+watched=() watched_at=-1
+
 watch_program() {
   local file descriptor
   stop_watching
@@ -66,40 +71,7 @@ verify_program() {
   ((${#verified_files[@]} > 0)) || return 0
   sums=$("${container[@]}" sha256sum -- "${verified_files[@]}" </dev/null)
   for i in "${!verified_files[@]}"; do
-    [[ $sums == *"${verified_digests[i]} "* ]] || block_cell "${verified_files[i]}" || return
+    [[ $sums == *"${verified_digests[i]} "* ]] || block_for_change "${verified_files[i]}" || return
   done
   verified[$program_stamp${verified_digests[*]}]=yes
-}
-
-# An argument may name a file outside the run's folder. It is an input, unless it has a mark
-# because the runs write to it.
-verify_outside_files() {
-  local i digest
-  outside_stamps=()
-  for i in "${!outside_files[@]}"; do
-    outside_stamps[i]=$(stamp_of "${outside_files[i]}")
-    [[ -e ${outside_marks[i]} || -n ${verified[${outside_stamps[i]}${outside_digests[i]}]-} ]] && continue
-    digest=absent
-    [[ ! -e ${outside_files[i]} ]] || digest=$(sha256sum <"${outside_files[i]}")
-    [[ ${digest%% *} == "${outside_digests[i]}" ]] || block_cell "${outside_files[i]}" || return
-    verified[${outside_stamps[i]}${outside_digests[i]}]=yes
-  done
-}
-
-# A cell's first run decides whether runs write to a file. If a later one disagrees, it was
-# somebody else who changed it.
-outside_files_behaved() {
-  local i mark
-  for i in "${!outside_files[@]}"; do
-    mark=${outside_marks[i]}
-    if [[ $(stamp_of "${outside_files[i]}") == "${outside_stamps[i]}" ]]; then
-      [[ -e $mark && $outcome == finished ]] || continue
-      rm -f -- "$mark"
-    elif [[ -e $mark ]]; then
-      continue
-    elif ! has_finished_runs; then
-      mkdir -p -- "${mark%/*}" && echo "${outside_digests[i]}" >"$mark" && continue
-    fi
-    block_cell "${outside_files[i]}" || return
-  done
 }

@@ -22,9 +22,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import reprise.storage.BadInputException;
-import reprise.storage.Fingerprint;
-import reprise.storage.Json;
+import reprise.files.BadInputException;
+import reprise.files.Fingerprint;
+import reprise.files.Json;
 
 class ArchiveTest {
   private static final String CAMPAIGN =
@@ -53,7 +53,9 @@ class ArchiveTest {
                             file.getValue().length(),
                             Fingerprint.sha256(file.getValue()),
                             false))
-                .toList());
+                .toList(),
+            List.of(),
+            List.of());
     files.put(Contents.FILE, Json.text(contents));
     files.putAll(unlisted);
     var bytes = new ByteArrayOutputStream();

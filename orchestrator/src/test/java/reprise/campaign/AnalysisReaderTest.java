@@ -14,10 +14,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import reprise.comparison.Analysis;
+import reprise.files.Folders;
 import reprise.flag.Flagging;
 import reprise.slice.Selection;
 import reprise.slice.Slicing;
-import reprise.storage.Folders;
 
 class AnalysisReaderTest {
   private static final Path SAMPLES = Path.of("../../shared/samples/anacin-x");

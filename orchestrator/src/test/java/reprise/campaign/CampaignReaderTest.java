@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import reprise.comparison.Analysis;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 class CampaignReaderTest {
   private static final String RACE = "experiments:\n  - name: race\n    pattern: message_race\n";
@@ -112,6 +112,7 @@ class CampaignReaderTest {
             new Matrix(List.of(), List.of("x")),
             Map.of(),
             Duration.ZERO,
+            null,
             null,
             null,
             null,
@@ -234,7 +235,8 @@ class CampaignReaderTest {
         Arguments.of(
             RACE + "analysis: {kernels: [wl-pos-1]}\n",
             "4: kernels: there is no kernel 'wl-pos-1'"),
-        Arguments.of(RACE + "    allow: [gather]\n", "4: this needs 'expect'"),
+        Arguments.of(RACE + "    tolerance: 1e-9\n", "4: this needs 'expect: same_outputs'"),
+        Arguments.of(RACE + "    ignore: ['x*']\n", "4: ignore: 'x*' would leave out every line"),
         Arguments.of(
             RACE + "    claims: [{zero_at: [0, 0.3]}]\n",
             "4: at level 0.3 with 10 processes receives can race"),
@@ -281,7 +283,9 @@ class CampaignReaderTest {
         Arguments.of(
             RACE + "    outputs: ../up.dat\n",
             "4: outputs: '../up.dat' must be within the run's own folder"),
-        Arguments.of(RACE + "    expect: same_outputs\n", "4: this needs 'outputs'"),
+        Arguments.of(
+            RACE + "    expect: same_outputs\n    tracing: off\n",
+            "4: with 'tracing: off' this needs 'outputs'"),
         Arguments.of(
             RACE + "    tools: [calliper]\n",
             "4: 'calliper' is not known; did you mean 'caliper'?"),

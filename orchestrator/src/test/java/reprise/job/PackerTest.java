@@ -19,11 +19,11 @@ class PackerTest {
       String cell, int runs, long timeLimitSeconds, long timeoutMillis) {
     var all = new BitSet();
     all.set(1, runs + 1);
-    return new Packer.Group(Map.of(cell, all), timeLimitSeconds, timeoutMillis);
+    return new Packer.Group(Map.of(cell, all), timeLimitSeconds, timeoutMillis, 1);
   }
 
   private static Packer packer(int maxArraySize, int runsPerJob) {
-    return new Packer(new Site.Limits(0, maxArraySize, runsPerJob, 0, 0));
+    return new Packer(new Site.Limits(0, maxArraySize, runsPerJob, 0, 0), true);
   }
 
   private static List<Integer> sizes(List<Packer.Packed> arrays) {
@@ -85,7 +85,9 @@ class PackerTest {
         cells.put(cell, BitSet.valueOf(new long[] {random.nextLong() << 1 | 2}));
         cells.get(cell).stream().forEach(run -> wanted.add(cell + run));
       }
-      groups.add(new Packer.Group(cells, random.nextInt(3) * 60L, random.nextInt(3) * 9000L));
+      groups.add(
+          new Packer.Group(
+              cells, random.nextInt(3) * 60L, random.nextInt(3) * 9000L, 1 + random.nextInt(3)));
     }
     int budget = groups.size() + random.nextInt(80);
     int maxArraySize = 1 + random.nextInt(20);

@@ -18,10 +18,13 @@ class OriginTest {
                 "env.TOKEN=abc",
                 "melt.env.OMP_PLACES=cores",
                 "melt.env={KEY: abc, UCX_TLS: sm}",
-                "convenv=1"),
+                "convenv=1",
+                "command=./p --password hunter2 -n 3",
+                "launcher=[mpirun, -x, API_TOKEN=a-b-c]"),
             "",
             "",
-            List.of());
+            List.of(),
+            "");
 
     assertThat(origin.shareableSettings())
         .containsExactly(
@@ -29,7 +32,9 @@ class OriginTest {
             "env.TOKEN=${env.TOKEN}",
             "melt.env.OMP_PLACES=cores",
             "melt.env={KEY: \"${env.KEY}\", UCX_TLS: sm}",
-            "convenv=1");
+            "convenv=1",
+            "command=./p --password ${env.PASSWORD} -n 3",
+            "launcher=[mpirun, -x, 'API_TOKEN=${env.API_TOKEN}']");
     assertThat(
             MpiVariables.in(
                 Map.of(

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import reprise.campaign.Campaign;
 import reprise.campaign.Locations;
 import reprise.comparison.Analysis;
-import reprise.storage.Publication;
+import reprise.files.Publication;
 
 class InputFinderTest {
   @TempDir Path root;

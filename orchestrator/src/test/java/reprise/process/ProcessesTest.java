@@ -13,6 +13,7 @@ import net.jqwik.api.constraints.CharRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import reprise.scheduler.Commands;
+import reprise.text.Shell;
 
 class ProcessesTest {
   private static Commands.Reply bash(String script, Duration timeout, String... giveUpOn)

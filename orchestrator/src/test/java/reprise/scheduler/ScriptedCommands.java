@@ -1,5 +1,8 @@
 package reprise.scheduler;
 
+import static org.assertj.core.api.Assertions.contentOf;
+
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -12,6 +15,8 @@ import java.util.Map;
 /** Answers an adapter with prepared replies, and keeps what it was asked. */
 public final class ScriptedCommands implements Commands {
   public final List<Request> requests = new ArrayList<>();
+  public final List<String> inputs = new ArrayList<>();
+  public final Map<String, String> environment = new HashMap<>();
   private final Deque<Reply> replies;
 
   public ScriptedCommands(Reply... replies) {
@@ -47,7 +52,15 @@ public final class ScriptedCommands implements Commands {
   @Override
   public Reply run(Request request) {
     requests.add(request);
+    if (request.stdin() != null && Files.exists(request.stdin())) {
+      inputs.add(contentOf(request.stdin().toFile()));
+    }
     return replies.remove();
+  }
+
+  @Override
+  public Map<String, String> environment() {
+    return environment;
   }
 
   @Override

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import reprise.campaign.Text;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 class SiteReaderTest {
   private static Site read(String text) {
@@ -65,7 +65,7 @@ class SiteReaderTest {
         "partition: a|did you mean 'queue'?",
         "time_limit: 60|could be seconds, minutes or hours",
         "memory: 4000|give a unit",
-        "scheduler: pbs|there is no scheduler 'pbs'",
+        "scheduler: sge|there is no scheduler 'sge'",
         "queue: \"a\\n#SBATCH -x\"|one line of text",
         "directives: [rm -rf]|is not an option",
         "launcher: run ${ranks}|${ranks} is not defined",

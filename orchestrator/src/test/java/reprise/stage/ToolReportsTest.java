@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import reprise.campaign.Tool;
-import reprise.storage.Publication;
+import reprise.files.Publication;
 
 class ToolReportsTest {
   private static final Path SAMPLES = Path.of("../../shared/samples/caliper");

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import reprise.storage.BadInputException;
+import reprise.files.BadInputException;
 
 class ScalarsTest {
   @ParameterizedTest

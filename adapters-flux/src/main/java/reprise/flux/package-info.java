@@ -1,0 +1,2 @@
+/** Builds Flux's commands and reads their replies. */
+package reprise.flux;

@@ -1,0 +1,2 @@
+/** Builds LSF's commands and reads their replies. */
+package reprise.lsf;

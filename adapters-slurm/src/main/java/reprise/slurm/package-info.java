@@ -1,0 +1,2 @@
+/** Builds Slurm's commands and reads their replies. */
+package reprise.slurm;

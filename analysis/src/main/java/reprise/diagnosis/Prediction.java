@@ -1,0 +1,180 @@
+package reprise.diagnosis;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import reprise.graph.IndexedRun;
+import reprise.race.Race;
+import reprise.race.RaceFinder;
+import reprise.race.Rows;
+import reprise.race.WindowConflicts;
+import reprise.replay.ReplayPlan;
+import reprise.replay.Steering;
+import reprise.source.Source;
+
+/** The races of one run, and the plans that would make them fall the other way. */
+final class Prediction {
+  final Trial base;
+  final Rows rows;
+  final Map<Long, List<Race>> racesByPath;
+  private final RaceFinder finder;
+  private @Nullable Steering steering;
+
+  Prediction(Trial base, IndexedRun run) {
+    this.base = base;
+    rows = new Rows(run);
+    finder = new RaceFinder(rows, false);
+    racesByPath = ReplayPlan.obstacleIn(run).isPresent() ? Map.of() : finder.find();
+  }
+
+  private Steering steering() {
+    if (steering == null) {
+      steering = new Steering(rows, finder.order());
+    }
+    return steering;
+  }
+
+  /** A message that was meant for another call is the likeliest to do harm. */
+  Race likeliestToHarm(List<Race> races) {
+    return races.stream()
+        .max(
+            Comparator.comparing(Race::isUnlike)
+                .thenComparing(race -> !race.isPick() && !isTakenAtSamePath(race))
+                .thenComparing(Race::choice, Comparator.reverseOrder()))
+        .orElseThrow();
+  }
+
+  private boolean isTakenAtSamePath(Race race) {
+    int taker = rows.partner(race.rival());
+    return taker != Rows.NONE && rows.path(taker).equals(rows.path(race.choice()));
+  }
+
+  FollowUp steeredToward(Race race) {
+    return FollowUp.of(
+        base.name()
+            + " steered at "
+            + call(race)
+            + ", where rank "
+            + rows.rank(race.choice())
+            + " takes "
+            + rivalOf(race),
+        base,
+        steering().toward(race));
+  }
+
+  Optional<FollowUp> trading(List<Race> races) {
+    return steering()
+        .trading(races)
+        .map(
+            plan ->
+                FollowUp.of(
+                    base.name() + " with other outcomes only at " + call(races.get(0)),
+                    base,
+                    plan));
+  }
+
+  Optional<FollowUp> borrowing(Race race, Trial other) throws IOException {
+    return steering()
+        .borrowing(rows.path(race.choice()).id(), other.index())
+        .map(
+            plan ->
+                FollowUp.of(
+                    base.name()
+                        + " with the outcomes of "
+                        + other.name()
+                        + " only at "
+                        + call(race),
+                    base,
+                    plan));
+  }
+
+  Outcomes.Catch catchOf(Race race) {
+    return new Outcomes.Catch(
+        rows.path(race.choice()), rows.path(race.rival()), rows.tag(race.rival()));
+  }
+
+  private String call(Race race) {
+    return Source.Call.of(rows.path(race.choice())).describe();
+  }
+
+  String rivalOf(Race race) {
+    return race.isPick()
+        ? "request " + race.index()
+        : "the message from rank " + rows.rank(race.rival());
+  }
+
+  /** The sender that the choice met, or the index that it picked. */
+  int outcomeOf(Race race) {
+    int taken = rows.partner(race.choice());
+    return race.isPick()
+        ? (int) rows.log(race.choice()).amount(rows.row(race.choice()))
+        : taken == Rows.NONE ? -1 : rows.rank(taken);
+  }
+
+  /** No run can be steered to these. */
+  List<Source> conflictsInWindows() {
+    Map<Long, Source> sources = new LinkedHashMap<>();
+    for (WindowConflicts.Conflict conflict : WindowConflicts.in(rows)) {
+      int first = conflict.first();
+      int second = conflict.second();
+      var example =
+          new Source.Example(
+              rows.rank(first),
+              base.number(),
+              "reached the window of rank " + rows.peer(first),
+              0,
+              "rank "
+                  + rows.rank(second)
+                  + " could have reached the same bytes before or after it");
+      sources.putIfAbsent(
+          rows.path(first).id(),
+          Source.at(
+                  rows.path(first),
+                  Source.Cause.ONE_SIDED,
+                  example,
+                  List.of(
+                      new Source.Rival(
+                          Source.Call.of(rows.path(second)), List.of(rows.rank(second)))),
+                  List.of())
+              .with(Source.Evidence.PREDICTED));
+    }
+    return List.copyOf(sources.values());
+  }
+
+  Source sourceOf(Race race) {
+    String taken =
+        race.isPick()
+            ? "took request " + outcomeOf(race)
+            : outcomeOf(race) < 0
+                ? "found a message"
+                : "took the message from rank " + outcomeOf(race);
+    Map<Source.Call, List<Integer>> ranksAt = new LinkedHashMap<>();
+    for (int send :
+        race.isPick() ? new int[0] : new int[] {rows.partner(race.choice()), race.rival()}) {
+      if (send != Rows.NONE) {
+        ranksAt
+            .computeIfAbsent(Source.Call.of(rows.path(send)), unused -> new ArrayList<>())
+            .add(rows.rank(send));
+      }
+    }
+    return Source.at(
+            rows.path(race.choice()),
+            race.isPick() ? Source.Cause.COMPLETION_ORDER : Source.Cause.WILDCARD,
+            new Source.Example(
+                rows.rank(race.choice()),
+                base.isFollowUp() ? 0 : base.number(),
+                taken,
+                0,
+                "could have taken " + rivalOf(race)),
+            ranksAt.entrySet().stream()
+                .map(sends -> new Source.Rival(sends.getKey(), sends.getValue()))
+                .toList(),
+            List.of())
+        .with(Source.Evidence.PREDICTED);
+  }
+}

@@ -1,0 +1,2 @@
+/** Draws lists of marks as SVG, PNG and PDF. */
+package reprise.figure;

@@ -1,0 +1,51 @@
+package reprise.files;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Listing and removing folders that may not exist. */
+public final class Folders {
+  private Folders() {}
+
+  /** The names in a folder, sorted; none if the folder is missing. */
+  public static List<String> names(Path folder) throws IOException {
+    return unsortedNames(folder).stream().sorted().toList();
+  }
+
+  public static List<String> unsortedNames(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.map(entry -> String.valueOf(entry.getFileName())).toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    }
+  }
+
+  /** Removes a file or a whole folder. Links are removed, never followed. */
+  public static void delete(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      for (String name : names(path)) {
+        delete(path.resolve(name));
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+
+  /** Keeps a file or folder from everybody but its owner. */
+  public static Path makePrivate(Path path) throws IOException {
+    return Files.setPosixFilePermissions(
+        path, PosixFilePermissions.fromString(Files.isDirectory(path) ? "rwx------" : "rw-------"));
+  }
+
+  /** Whether it exists, and its mode keeps other users from reading it. */
+  public static boolean isPrivate(Path path) throws IOException {
+    return Files.exists(path)
+        && !Files.getPosixFilePermissions(path).contains(PosixFilePermission.OTHERS_READ);
+  }
+}

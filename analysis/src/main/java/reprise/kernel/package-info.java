@@ -1,0 +1,2 @@
+/** Graph kernels, which give the distance between two slices. */
+package reprise.kernel;

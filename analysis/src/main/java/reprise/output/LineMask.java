@@ -1,0 +1,88 @@
+package reprise.output;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Takes out of a line what differs between runs of any program. */
+final class LineMask {
+  private static final String MONTH =
+      "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
+  private static final String WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?";
+  private static final String TIME =
+      "[0-9]{1,2}:[ 0-5][0-9]:[ 0-5][0-9](?:[.,][0-9]+)?(?: ?[AP]M)?";
+  private static final String YEAR = "20[0-9]{2}";
+  private static final Pattern DATE =
+      Pattern.compile(
+          " *(?<![0-9.])(?:"
+              + String.join(
+                  "|",
+                  WEEKDAY + MONTH + " +[0-9]{1,2},? +(?:" + TIME + " +(?:[A-Z]{2,5} )?)?" + YEAR,
+                  WEEKDAY + "[0-9]{1,2}[- ]?" + MONTH + "[- ]?" + YEAR,
+                  YEAR
+                      + "[-/.][01][0-9][-/.][0-3][0-9](?:[-_T"
+                      + " ][0-2][0-9][-:.]?[0-5][0-9](?:[-:.]?[0-5][0-9](?:[.,][0-9]+)?)?)?",
+                  "[0-3]?[0-9][/.][0-3]?[0-9][/.]" + YEAR,
+                  TIME)
+              + ")(?![0-9])",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern OWN_FOLDER = Pattern.compile("/attempts/[^/\\s]+");
+
+  /** MPI libraries, launchers and schedulers sign their own messages so. */
+  private static final Pattern SIGNATURE =
+      Pattern.compile(
+          "^(srun|mpirun|mpiexec|prterun|slurmstepd|reprise)[\\w.]*: |\\[[\\w.-]+(:[0-9]+){1,2}]"
+              + " |\\[[\\w.-]+]\\[\\[[0-9,]+],[0-9]+]\\[[^]]*] ");
+
+  private final Pattern hosts;
+  private final List<Pattern> ignored;
+
+  LineMask(Set<String> hosts, List<Pattern> ignored) {
+    this.ignored = ignored;
+    this.hosts =
+        Pattern.compile(
+            hosts.size() < 2
+                ? "(?!)"
+                : hosts.stream()
+                    .sorted(Comparator.reverseOrder())
+                    .map(Pattern::quote)
+                    .collect(joining("|", "\\b(", ")\\b")));
+  }
+
+  static String withoutDates(String text) {
+    return DATE.matcher(text).replaceAll(" DATE");
+  }
+
+  /** The lines of a text that are the program's results. */
+  List<String> linesOf(String file, String text) {
+    // Ranks that write at once can tear a message from its signature.
+    Set<String> messages =
+        text.lines()
+            .filter(line -> isSigned(file, line))
+            .flatMap(line -> Stream.concat(Stream.of(line), SIGNATURE.splitAsStream(line)))
+            .collect(Collectors.toSet());
+    return text.lines()
+        .filter(
+            line ->
+                !line.isBlank()
+                    && !messages.contains(line)
+                    && ignored.stream().noneMatch(pattern -> pattern.matcher(line).find()))
+        .toList();
+  }
+
+  private static boolean isSigned(String file, String line) {
+    return (file.equals(RunOutput.STDERR) || line.contains(" UCX  "))
+        && SIGNATURE.matcher(line).find();
+  }
+
+  String apply(String line) {
+    return hosts
+        .matcher(OWN_FOLDER.matcher(withoutDates(line)).replaceAll("/attempts/RUN"))
+        .replaceAll("HOST");
+  }
+}

@@ -1,0 +1,96 @@
+package reprise.output;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import reprise.files.TextFiles;
+
+/**
+ * Compares what two runs printed and wrote.
+ *
+ * @param matters takes a file's name, or that of a stream
+ * @param ignored leaves out the lines in which one is found, and the files whose whole name it
+ *     matches
+ */
+public record OutputComparer(Predicate<String> matters, List<Pattern> ignored) {
+  /** Larger files are compared byte by byte. */
+  private static final long LARGEST_TEXT = 32 << 20;
+
+  /** In the order in which they come, the printed output first. */
+  public Map<Difference.Place, Difference> compare(RunOutput a, RunOutput b) throws IOException {
+    Map<Difference.Place, Difference> differences = new LinkedHashMap<>();
+    Consumer<Difference> found =
+        difference -> differences.merge(difference.place(), difference, Difference::and);
+    Map<String, Path> inA = a.files();
+    Map<String, Path> inB = b.files();
+    for (String name : namesIn(inA, inB)) {
+      Path one = inA.get(name);
+      Path other = inB.get(name);
+      if (one == null || other == null) {
+        found.accept(Difference.beyondNumbers(name, "", "", ""));
+      } else if (Files.mismatch(one, other) >= 0) {
+        Optional<String> textA = textOf(one);
+        Optional<String> textB = textOf(other);
+        if (textA.isPresent() && textB.isPresent()) {
+          new TextComparer(
+                  name,
+                  new LineMask(union(a.hosts(), b.hosts()), ignored),
+                  union(a.processIds(), b.processIds()),
+                  found)
+              .compare(textA.get(), textB.get(), a.isInOrder(name) && b.isInOrder(name));
+        } else {
+          found.accept(Difference.beyondNumbers(name, "", "", ""));
+        }
+      }
+    }
+    Map<String, String> digestsA = RunOutput.takenDigests(a.folder()).orElse(Map.of());
+    Map<String, String> digestsB = RunOutput.takenDigests(b.folder()).orElse(Map.of());
+    namesIn(digestsA, digestsB).stream()
+        .filter(
+            name ->
+                !inA.containsKey(name) && !Objects.equals(digestsA.get(name), digestsB.get(name)))
+        .forEach(name -> found.accept(Difference.beyondNumbers(name, "", "", "")));
+    return differences;
+  }
+
+  /** Whether the run has printed or written anything that matters. */
+  public boolean findsAnythingIn(RunOutput run) throws IOException {
+    return run.files().entrySet().stream()
+            .anyMatch(file -> counts(file.getKey()) && file.getValue().toFile().length() > 0)
+        || RunOutput.takenDigests(run.folder()).orElse(Map.of()).keySet().stream()
+            .anyMatch(this::counts);
+  }
+
+  private List<String> namesIn(Map<String, ?> a, Map<String, ?> b) {
+    return union(a.keySet(), b.keySet()).stream().filter(this::counts).toList();
+  }
+
+  private boolean counts(String name) {
+    return matters.test(name)
+        && ignored.stream().noneMatch(pattern -> pattern.matcher(name).matches());
+  }
+
+  private static Set<String> union(Set<String> a, Set<String> b) {
+    Set<String> both = new LinkedHashSet<>(a);
+    both.addAll(b);
+    return both;
+  }
+
+  /** Bytes that are no UTF-8 would all be read as the same character. */
+  private static Optional<String> textOf(Path file) throws IOException {
+    return Files.size(file) > LARGEST_TEXT
+        ? Optional.empty()
+        : Optional.of(TextFiles.read(file))
+            .filter(text -> text.indexOf('\0') < 0 && text.indexOf('\uFFFD') < 0);
+  }
+}

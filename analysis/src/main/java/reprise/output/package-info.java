@@ -1,0 +1,2 @@
+/** Compares what runs printed and wrote. */
+package reprise.output;

@@ -1,0 +1,2 @@
+/** Reads the distance files of ANACIN-X. */
+package reprise.pickle;

@@ -1,0 +1,183 @@
+package reprise.race;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongIntHashMap;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import reprise.graph.CallPath;
+import reprise.graph.Hash;
+import reprise.graph.IndexedRun;
+import reprise.graph.RankIndex;
+import reprise.model.MpiFunction;
+import reprise.model.Operation;
+import reprise.model.RankLog;
+
+/**
+ * Numbers the rows of all of a run's ranks in one sequence, and connects those of different ranks.
+ */
+public final class Rows {
+  public static final int NONE = -1;
+
+  public final IndexedRun run;
+  private final int[] firstOfRank;
+  private final int[] ranks;
+  private final int[] partners;
+  private final Map<Long, IntArrayList> collectives = new LinkedHashMap<>();
+
+  public Rows(IndexedRun run) {
+    this.run = run;
+    firstOfRank = new int[run.ranks().size() + 1];
+    run.ranks()
+        .forEach(rank -> firstOfRank[rank.rank + 1] = firstOfRank[rank.rank] + rank.log.size());
+    ranks = new int[firstOfRank[run.ranks().size()]];
+    partners = new int[ranks.length];
+    Arrays.fill(partners, NONE);
+    int[] idOfVertex = new int[run.timeline().graph().vertices()];
+    for (RankIndex rank : run.ranks()) {
+      Arrays.fill(ranks, firstOfRank[rank.rank], firstOfRank[rank.rank + 1], rank.rank);
+      for (int vertex = rank.position(0); vertex < rank.position(rank.log.size()); vertex++) {
+        idOfVertex[vertex] = id(rank.rank, run.timeline().events().rows()[vertex]);
+      }
+    }
+    run.ranks().forEach(rank -> connect(rank, idOfVertex));
+  }
+
+  private void connect(RankIndex rank, int[] idOfVertex) {
+    var collectivesSoFar = new LongIntHashMap();
+    int[] sendOfPost = run.timeline().posts().sends();
+    for (int row = 0; row < rank.log.size(); row++) {
+      Operation operation = rank.log.operation(row);
+      int post =
+          operation == Operation.POST
+              ? row
+              : operation == Operation.FOUND ? rank.outcomeOf(row) : NONE;
+      if (post >= 0 && rank.counts(post) && sendOfPost[rank.postAt(post)] >= 0) {
+        int send = idOfVertex[sendOfPost[rank.postAt(post)]];
+        // A probe's question is the row before what it found.
+        partners[id(rank.rank, post == row ? row : row - 1)] = send;
+        partners[send] = id(rank.rank, post);
+      } else if (operation == Operation.COLLECTIVE) {
+        long communicator = rank.communicator(row);
+        collectives
+            .computeIfAbsent(
+                Hash.of(communicator, collectivesSoFar.addTo(communicator, 1)),
+                unused -> new IntArrayList())
+            .add(id(rank.rank, row));
+      }
+    }
+  }
+
+  public int size() {
+    return ranks.length;
+  }
+
+  public int id(int rank, int row) {
+    return firstOfRank[rank] + row;
+  }
+
+  public int rank(int id) {
+    return ranks[id];
+  }
+
+  /** In its rank's log. */
+  public int row(int id) {
+    return id - firstOfRank[ranks[id]];
+  }
+
+  public RankIndex index(int id) {
+    return run.ranks().get(ranks[id]);
+  }
+
+  public RankLog log(int id) {
+    return index(id).log;
+  }
+
+  public Operation operation(int id) {
+    return log(id).operation(row(id));
+  }
+
+  public CallPath path(int id) {
+    return run.sites().path(log(id).site(row(id)));
+  }
+
+  public MpiFunction function(int id) {
+    return run.sites().function(log(id).site(row(id)));
+  }
+
+  public int tag(int id) {
+    return log(id).tag(row(id));
+  }
+
+  /** As a rank of the world. */
+  public int peer(int id) {
+    return log(id).worldPeer(row(id));
+  }
+
+  long amount(int id) {
+    return log(id).amount(row(id));
+  }
+
+  long communicator(int id) {
+    return index(id).communicator(row(id));
+  }
+
+  public RankLog.Communicator members(int id) {
+    return log(id).communicators.get(log(id).communicator(row(id)));
+  }
+
+  /** False if it was cancelled, or a profiler added it. */
+  boolean counts(int id) {
+    return index(id).counts(row(id));
+  }
+
+  /** For a post or probe the send that it met, and for a send the post that took it. */
+  public int partner(int id) {
+    return partners[id];
+  }
+
+  /** Each collective call, as the rows of the ranks that have made it. */
+  Collection<IntArrayList> collectives() {
+    return collectives.values();
+  }
+
+  /** The row from which the rank knows that a post, probe, send or collective is through. */
+  int completion(int id) {
+    int outcome = index(id).outcomeOf(row(id));
+    boolean isImmediate =
+        operation(id) == Operation.PROBE
+            || (operation(id) != Operation.POST && function(id).completesInCall());
+    int row = isImmediate ? row(id) + 1 : outcome;
+    if (operation(id) == Operation.POST
+        && function(id).role() == MpiFunction.Role.PROBE
+        && outcome >= 0) {
+      row = row(id) + 1;
+    }
+    return row < 0 || row >= log(id).size() || row(id) >= log(id).firstPending()
+        ? NONE
+        : id(rank(id), row);
+  }
+
+  /** Whether a post or probe asks for what a send offers. */
+  public boolean accepts(int receive, int send) {
+    return peer(send) == rank(receive)
+        && communicator(send) == communicator(receive)
+        && (peer(receive) == RankLog.WILDCARD || peer(receive) == rank(send))
+        && (tag(receive) == RankLog.WILDCARD || tag(receive) == tag(send));
+  }
+
+  /** For each rank, the sends to it: sender by sender, in the order of sending. */
+  List<IntArrayList> sendsByTarget() {
+    List<IntArrayList> sends =
+        Stream.generate(IntArrayList::new).limit(run.ranks().size()).toList();
+    for (int id = 0; id < size(); id++) {
+      if (operation(id).isSend() && counts(id)) {
+        sends.get(peer(id)).add(id);
+      }
+    }
+    return sends;
+  }
+}

@@ -1,0 +1,111 @@
+package reprise.replay;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import reprise.graph.IndexedRun;
+import reprise.model.RankLog;
+
+/** What each rank is to do and choose. A rank that comes to the end of its steps runs free. */
+public final class ReplayPlan {
+  final List<List<Step>> ranks;
+
+  ReplayPlan(List<List<Step>> ranks) {
+    this.ranks = ranks;
+  }
+
+  /** All that the run did, as far as it got. */
+  public static ReplayPlan of(IndexedRun run) {
+    return new ReplayPlan(
+        run.ranks().stream().map(rank -> new StepReader(run, rank).read()).toList());
+  }
+
+  /** Why a run cannot be replayed, if it cannot. */
+  public static Optional<String> obstacleIn(IndexedRun run) {
+    if (!run.model().recordsChoices()) {
+      return Optional.of("Reprise 0.1.0 traced it, and did not record all its choices");
+    }
+    if (!run.timeline().threaded().isEmpty()) {
+      return Optional.of(
+          "several threads of a rank called MPI under MPI_THREAD_MULTIPLE, and Reprise cannot force"
+              + " the order of threads");
+    }
+    return Optional.empty();
+  }
+
+  /** Whether it forces anything that MPI would otherwise choose. */
+  public boolean hasChoices() {
+    return ranks.stream()
+        .flatMap(List::stream)
+        .anyMatch(
+            step ->
+                step.kind() == Step.Kind.BURST
+                    || step.kind() == Step.Kind.PICK
+                    || step.kind() == Step.Kind.TEST
+                    || step.kind() == Step.Kind.PROBE
+                    || (step.kind() == Step.Kind.POST && step.peer() == RankLog.WILDCARD));
+  }
+
+  /** Whether a run has made all of these steps. */
+  public boolean isFollowedBy(IndexedRun run) {
+    List<List<Step>> made = of(run).ranks;
+    return made.size() == ranks.size()
+        && IntStream.range(0, ranks.size())
+            .allMatch(
+                rank -> startsWith(withoutBursts(made.get(rank)), withoutBursts(ranks.get(rank))));
+  }
+
+  private static List<Step> withoutBursts(List<Step> steps) {
+    return steps.stream().filter(step -> step.kind() != Step.Kind.BURST).toList();
+  }
+
+  private static boolean startsWith(List<Step> made, List<Step> planned) {
+    return made.size() >= planned.size()
+        && IntStream.range(0, planned.size())
+            .allMatch(step -> planned.get(step).isMetBy(made.get(step)));
+  }
+
+  /** As tracer/plan.c reads it. A rank that leaves the plan either ends the run, or runs free. */
+  public void write(OutputStream target, boolean stopsWhereLeft) throws IOException {
+    var out = new BufferedOutputStream(target);
+    ByteBuffer header =
+        ByteBuffer.allocate(Long.BYTES * (ranks.size() + 2)).order(ByteOrder.LITTLE_ENDIAN);
+    header.putInt(ranks.size()).putInt(stopsWhereLeft ? 1 : 0).putLong(0);
+    long steps = 0;
+    for (List<Step> own : ranks) {
+      steps += own.size();
+      header.putLong(steps);
+    }
+    out.write(header.array());
+    var names = new StringBuilder();
+    Map<String, Integer> placeOfName = new HashMap<>();
+    ByteBuffer fields = ByteBuffer.allocate(6 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    for (List<Step> own : ranks) {
+      for (Step step : own) {
+        if (placeOfName.putIfAbsent(step.function(), names.length()) == null) {
+          names.append(step.function()).append('\0');
+        }
+        fields
+            .clear()
+            .putInt(step.kind().code)
+            .putInt(placeOfName.getOrDefault(step.function(), 0))
+            .putInt(step.peer())
+            .putInt(step.tag())
+            .putInt(step.chosen())
+            .putInt(step.chosenTag());
+        out.write(fields.array());
+      }
+    }
+    out.write(names.toString().getBytes(US_ASCII));
+    out.flush();
+  }
+}

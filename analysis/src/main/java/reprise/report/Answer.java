@@ -1,0 +1,113 @@
+package reprise.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import reprise.results.CellResult;
+import reprise.results.Failure;
+import reprise.results.Results;
+import reprise.results.Verdict;
+import reprise.source.Source;
+
+/**
+ * What the terminal and the page both begin with.
+ *
+ * @param about what else holds for the whole campaign
+ * @param cell the one that most needs attention
+ */
+public record Answer(String headline, List<String> about, CellResult cell, boolean hasOtherCells) {
+  private static final int MOST_MEASUREMENTS = 6;
+
+  /** A command, and what it is for. */
+  public record NextStep(String purpose, String command) {}
+
+  public static Answer of(Results results) {
+    List<String> lines = new ArrayList<>();
+    Headline.of(results).ifPresent(lines::add);
+    StudyWords.of(results).stream().limit(MOST_MEASUREMENTS).forEach(lines::add);
+    lines.addAll(ClaimWords.about(results));
+    return new Answer(
+        lines.get(0),
+        lines.subList(1, lines.size()),
+        results.worstFirst().get(0),
+        results.cells().size() > 1);
+  }
+
+  /** The failures that still stand, the ordinary runs' first. */
+  static List<Failure> failuresOf(CellResult cell) {
+    return cell.hasFailures() ? cell.failures() : cell.forcedFailures();
+  }
+
+  static String nameOf(Failure failure, CellResult cell) {
+    return (cell.failures().contains(failure) ? "Run " : "A follow-up of run ") + failure.run();
+  }
+
+  static Optional<String> certaintyOf(CellResult cell) {
+    if (!cell.claims().isEmpty()) {
+      return Optional.empty();
+    }
+    if (cell.verdict() == Verdict.DETERMINISTIC) {
+      return Optional.of(Confidence.ofEqualRuns(cell));
+    }
+    return cell.sources().stream().findFirst().map(Answer::evidenceFor);
+  }
+
+  private static String evidenceFor(Source source) {
+    String evidence =
+        switch (source.evidence()) {
+          case OBSERVED -> "This was seen in ordinary runs.";
+          case FORCED ->
+              "No ordinary run showed this. It was seen in a follow-up run, which Reprise steered"
+                  + " in a way that MPI allows.";
+          case PREDICTED ->
+              "This is only predicted: MPI allows another outcome, and no run has shown it.";
+        };
+    if (source.effect() == null) {
+      return evidence + " What it does to the results is not known.";
+    }
+    return evidence
+        + (source.effect() == Source.Effect.NONE_SEEN
+            ? " It did no harm in the runs that were made."
+            : "");
+  }
+
+  /** {@code directory} is the results directory as a word of the shell. */
+  List<NextStep> nextSteps(String directory) {
+    if (cell.ran().command().isEmpty()) {
+      return List.of();
+    }
+    String replay = "reprise replay " + directory + (hasOtherCells ? " --cell " + cell.id() : "");
+    Optional<Failure> failure = failuresOf(cell).stream().findFirst();
+    // A run without positions has no trace to follow.
+    if (failure.isPresent() && !failure.get().positions().isEmpty()) {
+      String again = replay + (cell.hasFailures() ? " --run " + failure.get().run() : " --failed");
+      List<String> places =
+          failure.get().backtrace().isEmpty()
+              ? failure.get().positions()
+              : failure.get().backtrace();
+      return List.of(
+          new NextStep("To see it again", again),
+          new NextStep(
+              "In a debugger",
+              again + " --gdb " + places.get(0).replaceFirst("(?s)^ranks? ([0-9]+).*", "$1")));
+    }
+    if (failure.isPresent()) {
+      return List.of(new NextStep("To read the logs", "reprise logs " + directory + " --failed"));
+    }
+    if (cell.runs() < cell.plannedRuns()) {
+      return List.of(new NextStep("To make the missing runs", "reprise resume " + directory));
+    }
+    return cell.sources().stream()
+        .filter(
+            source ->
+                source.cause().isRace()
+                    && source.effect() != Source.Effect.NONE_SEEN
+                    && source.example().runA() > 0)
+        .limit(1)
+        .map(
+            source ->
+                new NextStep(
+                    "To get one order every time", replay + " --run " + source.example().runA()))
+        .toList();
+  }
+}

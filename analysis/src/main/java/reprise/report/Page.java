@@ -1,0 +1,139 @@
+package reprise.report;
+
+import java.util.List;
+
+/**
+ * What the report's template is told. Sites' own templates use these names, so they stay. A list of
+ * one or none stands for something optional.
+ *
+ * @param standing of the worst cell
+ * @param failure of that cell
+ * @param leading the worst sources of all cells
+ * @param axes the names of the overview's columns
+ * @param unlisted how many cells have no row
+ */
+record Page(
+    String name,
+    String answer,
+    String standing,
+    List<String> about,
+    List<Check> checks,
+    List<FailureView> failure,
+    List<SourceView> leading,
+    List<String> differingLines,
+    List<String> certainty,
+    List<Answer.NextStep> nextSteps,
+    boolean hasManyCells,
+    List<String> axes,
+    List<Row> rows,
+    List<Integer> unlisted,
+    List<Part> parts,
+    List<Section> cells,
+    List<Report.Fact> provenance,
+    String scripts) {
+
+  /** An expectation or a claim. */
+  record Check(boolean holds, String text) {}
+
+  /**
+   * A cell in the overview.
+   *
+   * @param alarm what is worse than its verdict says
+   * @param settings its value on each axis
+   */
+  record Row(
+      String id,
+      String verdict,
+      List<String> alarm,
+      String grounds,
+      boolean hasSection,
+      String source,
+      List<Report.Fact> settings,
+      String seconds) {}
+
+  /** A cell in full, or in brief. */
+  record Section(
+      String id,
+      String verdict,
+      List<String> alarm,
+      String grounds,
+      String source,
+      List<Report.Fact> parameters,
+      List<String> command,
+      List<String> inputs,
+      List<Check> checks,
+      List<String> details,
+      List<String> certainty,
+      List<String> differingLines,
+      List<String> notes,
+      boolean isBrief,
+      List<SourceView> sources,
+      List<FailureView> failures,
+      List<Part> parts) {}
+
+  /**
+   * A source with its code.
+   *
+   * @param where the cells that have it, if it leads the page
+   * @param file a link to the code
+   */
+  record SourceView(
+      String cause,
+      String headline,
+      List<String> facts,
+      boolean hasCode,
+      List<CodeLine> code,
+      List<Link> file,
+      String where,
+      String example) {}
+
+  /** One line of the code around a source. */
+  record CodeLine(int number, String text, boolean isSource) {}
+
+  /** A file, and its address from the page. */
+  record Link(String path, String address) {}
+
+  /**
+   * A failed attempt.
+   *
+   * @param title such as "Run 3"
+   */
+  record FailureView(
+      int run,
+      String title,
+      String cause,
+      List<String> errorLine,
+      List<String> positions,
+      String log,
+      String logAddress,
+      boolean hasTail,
+      String tail) {}
+
+  /**
+   * Words, figures and tables under one heading.
+   *
+   * @param timeline its encoded events
+   */
+  record Part(
+      List<String> heading,
+      List<String> lines,
+      List<String> timeline,
+      List<FigureGroup> groups,
+      List<TableView> tables) {}
+
+  /**
+   * Figures that take turns in one place.
+   *
+   * @param areAlike whether they show the same data, so that paper needs only one
+   */
+  record FigureGroup(String group, boolean hasTabs, boolean areAlike, List<FigureView> figures) {}
+
+  /** A figure, drawn for a wide screen and for a narrow one. */
+  record FigureView(String name, String tab, String svg, String narrowSvg) {}
+
+  /** A table that can be folded away. */
+  record TableView(String title, List<String> columns, List<TableRow> rows) {}
+
+  /** One row of it. */
+  record TableRow(List<String> values) {}
+}

@@ -1,0 +1,2 @@
+/** The plot stage: the findings in words, the figures, the page and the exported tables. */
+package reprise.report;

@@ -1,0 +1,87 @@
+package reprise.results;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reprise.comparison.Comparison;
+import reprise.files.Json;
+import reprise.source.Source;
+
+/**
+ * All that is known of a cell beyond the events of its finished runs.
+ *
+ * @param sources observed, forced and predicted ones, the worst first
+ * @param difference how runs differ although their events may not; null if they do not
+ * @param doubts what stands in the way of calling the cell deterministic, besides gaps and sources
+ * @param hasOtherMatching whether a failed or a follow-up run matched its messages otherwise
+ * @param hasForcedFailure whether a follow-up run failed in a legal order
+ * @param wanted the names of the follow-up runs that are still to be made
+ */
+public record Diagnosis(
+    int format,
+    List<Source> sources,
+    @Nullable Agreement values,
+    Outputs outputs,
+    @Nullable String difference,
+    List<String> doubts,
+    boolean hasOtherMatching,
+    boolean hasForcedFailure,
+    List<String> notes,
+    List<FollowUpRun> followUps,
+    List<String> wanted) {
+  public static final int FORMAT = 1;
+  public static final String FILE = "diagnosis.json";
+
+  /**
+   * What the runs printed and wrote.
+   *
+   * @param files those that differ
+   * @param largestRelativeDifference null if more than numbers differ, or nothing does
+   */
+  public record Outputs(
+      @Nullable Agreement agreement,
+      List<String> files,
+      List<DifferingLines> lines,
+      @Nullable Double largestRelativeDifference) {
+    public static final Outputs NOT_COMPARED = new Outputs(null, List.of(), List.of(), null);
+  }
+
+  /** One line as two runs have it. Each run is named in words, since it may be a follow-up. */
+  public record DifferingLines(String file, String runA, String inA, String runB, String inB) {}
+
+  /**
+   * A follow-up run that has been made.
+   *
+   * @param name of its folder
+   * @param failure null if it finished, or proves nothing
+   */
+  public record FollowUpRun(
+      String name, String purpose, boolean hasFinished, @Nullable Failure failure) {}
+
+  /** For runs of which nothing is known but their events. */
+  public static Diagnosis ofEventsAlone(Comparison comparison, String doubt) {
+    return new Diagnosis(
+        FORMAT,
+        comparison.sources(),
+        null,
+        Outputs.NOT_COMPARED,
+        null,
+        List.of(doubt),
+        false,
+        false,
+        List.of(),
+        List.of(),
+        List.of());
+  }
+
+  public static Diagnosis read(Path folder) throws IOException {
+    return Json.read(folder.resolve(FILE), Diagnosis.class, FORMAT);
+  }
+
+  List<Source> predicted() {
+    return sources.stream()
+        .filter(source -> source.evidence() == Source.Evidence.PREDICTED)
+        .toList();
+  }
+}

@@ -1,0 +1,2 @@
+/** Verdicts, expectations and claims, as results.json holds them. */
+package reprise.results;

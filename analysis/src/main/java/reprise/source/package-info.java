@@ -1,0 +1,2 @@
+/** Finds the calls that make runs differ, by aligning pairs of runs. */
+package reprise.source;

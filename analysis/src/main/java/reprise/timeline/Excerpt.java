@@ -1,0 +1,114 @@
+package reprise.timeline;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A few events of each run around one place, with their messages' other ends.
+ *
+ * @param ranks those shown, ascending
+ */
+public record Excerpt(String title, List<Integer> ranks, List<Run> runs) {
+  private static final int BEFORE = 2;
+  private static final int AFTER = 4;
+
+  /** One run's part, and what its rank did at the place. */
+  public record Run(String caption, List<Event> events) {}
+
+  /**
+   * One event, or one whole collective.
+   *
+   * @param ranks more than one only for a collective
+   * @param send the index of a receive's send in the run's events, or -1
+   */
+  public record Event(
+      EventKind kind,
+      String function,
+      List<Integer> ranks,
+      int send,
+      boolean differs,
+      boolean isThePlace) {}
+
+  static Excerpt around(Landmark landmark, RunPair pair) {
+    List<List<Integer>> chosen = new ArrayList<>();
+    var lanes = new TreeSet<Integer>();
+    for (int run = 0; run < pair.runs.size(); run++) {
+      RunEvents events = pair.runs.get(run).events();
+      chosen.add(choose(events, landmark.events().get(run)));
+      chosen.get(run).forEach(event -> lanes.add(events.laneOf(event)));
+    }
+    return new Excerpt(
+        landmark.title(),
+        lanes.stream().map(pair.ranks::get).toList(),
+        IntStream.range(0, chosen.size())
+            .mapToObj(run -> layOut(pair, run, chosen.get(run), landmark.events().get(run), lanes))
+            .toList());
+  }
+
+  /** At a stop, the other ranks' stops say most. */
+  private static List<Integer> choose(RunEvents events, int place) {
+    int[] near =
+        events
+            .onLane(events.laneOf(place))
+            .filter(event -> event >= place - BEFORE && event <= place + AFTER)
+            .toArray();
+    IntStream stops =
+        IntStream.range(0, events.kinds[place] == EventKind.STOP ? events.lanes() : 0)
+            .map(lane -> events.firstOfLane[lane + 1] - 1)
+            .filter(event -> event >= 0 && events.kinds[event] == EventKind.STOP)
+            .limit(AFTER);
+    return Stream.of(
+            Arrays.stream(near), Arrays.stream(near).map(event -> events.partners[event]), stops)
+        .flatMap(IntStream::boxed)
+        .filter(event -> event >= 0)
+        .distinct()
+        .toList();
+  }
+
+  private static Run layOut(
+      RunPair pair, int number, List<Integer> chosen, int place, Set<Integer> lanes) {
+    ShownRun run = pair.runs.get(number);
+    RunEvents events = run.events();
+    List<Integer> ordered =
+        chosen.stream().sorted(Comparator.comparingInt(event -> run.columns()[event])).toList();
+    List<Event> shown = new ArrayList<>();
+    for (int event : ordered) {
+      Stream<Integer> ownLanes =
+          lanes.stream()
+              .filter(
+                  lane ->
+                      Arrays.binarySearch(
+                              run.columns(),
+                              events.firstOfLane[lane],
+                              events.firstOfLane[lane + 1],
+                              run.columns()[event])
+                          >= 0);
+      shown.add(
+          new Event(
+              events.kinds[event],
+              pair.table.paths.get(events.calls[event]).function(),
+              ownLanes.map(pair.ranks::get).toList(),
+              events.kinds[event] == EventKind.RECEIVE
+                  ? ordered.indexOf(events.partners[event])
+                  : -1,
+              run.differences()[event].counts(),
+              event == place));
+    }
+    boolean hasOtherData = number > 0 && run.differences()[place] == ShownRun.Difference.VALUE;
+    return new Run(
+        "In "
+            + events.name
+            + ", rank "
+            + pair.ranks.get(events.laneOf(place))
+            + " "
+            + events.describe(place, pair.table)
+            + (hasOtherData ? ", with other data." : "."),
+        shown);
+  }
+}

@@ -1,0 +1,2 @@
+/** Lays out two runs event by event, for a reader to see where they part. */
+package reprise.timeline;

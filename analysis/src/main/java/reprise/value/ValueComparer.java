@@ -1,0 +1,217 @@
+package reprise.value;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.LongLongHashMap;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import reprise.graph.CallPath;
+import reprise.graph.Hash;
+import reprise.graph.IndexedRun;
+import reprise.graph.RankIndex;
+import reprise.graph.Timeline;
+import reprise.graph.VertexKind;
+import reprise.model.Operation;
+import reprise.model.RankLog;
+
+/** Finds where two runs first send different data, for as long as their events are alike. */
+public final class ValueComparer {
+  /**
+   * A call that gave other data though all that its rank had received was the same.
+   *
+   * @param lastEqual the rank's call before it
+   * @param isResult the call is a reduction whose inputs were equal
+   */
+  public record Origin(int rank, CallPath path, CallPath lastEqual, boolean isResult) {}
+
+  /** One of the two runs. */
+  private final class Side {
+    final IndexedRun run;
+    final Timeline.Events events;
+    final int[] sent;
+    final int[] results;
+    final BitSet changedBuffers = new BitSet();
+    final IntObjectHashMap<Timeline.CollectivePart> parts = new IntObjectHashMap<>();
+    final LongLongHashMap inputsOfCollective = new LongLongHashMap();
+
+    Side(IndexedRun run) {
+      this.run = run;
+      events = run.timeline().events();
+      sent = new int[events.rows().length];
+      results = new int[sent.length];
+      run.ranks().forEach(this::readDigests);
+      for (Timeline.CollectivePart part : run.timeline().collectiveParts()) {
+        // The making of a communicator has the vertex before it, and comes after that one's own
+        // part.
+        if (part.entry() >= 0
+            && isCollective(part.entry())
+            && parts.putIfAbsent(part.entry(), part)) {
+          inputsOfCollective.addTo(part.id(), Hash.of((long) sent[part.entry()]));
+        }
+      }
+    }
+
+    private void readDigests(RankIndex rank) {
+      RankLog log = rank.log;
+      for (int row = 0; row < log.size(); row++) {
+        Operation operation = log.operation(row);
+        int start =
+            operation == Operation.COMPLETED || operation == Operation.BUFFER_CHANGED
+                ? log.reference(row)
+                : row;
+        if (rank.isVertex(start) && !setAside.contains(run.sites().path(log.site(start)).id())) {
+          sent[rank.position(start)] |= log.sentDigest(row);
+          results[rank.position(start)] |= log.resultDigest(row);
+          if (operation == Operation.BUFFER_CHANGED) {
+            changedBuffers.set(rank.position(start));
+          }
+        }
+      }
+    }
+
+    int[] accessesOf(RankLog log) {
+      return IntStream.range(0, log.hasWindows() ? log.size() : 0)
+          .filter(
+              row ->
+                  log.operation(row) == Operation.WINDOW
+                      && log.sentDigest(row) != 0
+                      && !setAside.contains(run.sites().path(log.site(row)).id()))
+          .toArray();
+    }
+
+    boolean isCollective(int vertex) {
+      return run.timeline().graph().kind(vertex) == VertexKind.COLLECTIVE;
+    }
+
+    int sendOf(int vertex) {
+      return run.timeline().graph().kind(vertex) == VertexKind.RECEIVE
+          ? events.partners()[vertex]
+          : -1;
+    }
+
+    long inputs(int vertex) {
+      return parts.containsKey(vertex) ? inputsOfCollective.get(parts.get(vertex).id()) : 0;
+    }
+
+    long received(int vertex) {
+      if (results[vertex] != 0) {
+        return results[vertex];
+      }
+      if (parts.containsKey(vertex)) {
+        return parts.get(vertex).takes() ? inputs(vertex) - Hash.of((long) sent[vertex]) : 0;
+      }
+      return sendOf(vertex) < 0 ? 0 : sent[sendOf(vertex)];
+    }
+
+    boolean receivesChangedBuffer(int vertex) {
+      return sendOf(vertex) >= 0 && changedBuffers.get(sendOf(vertex));
+    }
+
+    CallPath path(int vertex) {
+      return run.timeline().details().path(vertex);
+    }
+  }
+
+  private final Set<Long> setAside;
+  private final Side a;
+  private final Side b;
+  private final List<Origin> origins = new ArrayList<>();
+  private final Map<CallPath, Long> differingCalls = new LinkedHashMap<>();
+  private boolean mayHaveEffect;
+  private boolean windowDataDiffers;
+
+  /** What is sent at the paths that are {@code setAside} counts as equal. */
+  public ValueComparer(IndexedRun a, IndexedRun b, Set<Long> setAside) {
+    this.setAside = setAside;
+    this.a = new Side(a);
+    this.b = new Side(b);
+    int ranks = Math.min(a.ranks().size(), b.ranks().size());
+    IntStream.range(0, ranks).forEach(this::compareWindowData);
+    for (int rank = 0; rank < ranks; rank++) {
+      // Threads interleave as they like, so their calls cannot be paired.
+      if (a.timeline().threaded().get(rank) || b.timeline().threaded().get(rank)) {
+        mayHaveEffect = true;
+      } else {
+        walk(rank);
+      }
+    }
+  }
+
+  /** At most one for each rank. */
+  public List<Origin> origins() {
+    return origins;
+  }
+
+  /** How many calls gave other data, at each call path. */
+  public Map<CallPath, Long> differingCalls() {
+    return differingCalls;
+  }
+
+  /**
+   * Whether each rank that got other data went on to send, and sent only what it does in the other
+   * run.
+   */
+  public boolean reachesNothing() {
+    return !mayHaveEffect;
+  }
+
+  /** Where other ranks' accesses differ too, it cannot be told which came first. */
+  private void compareWindowData(int rank) {
+    RankLog one = a.run.ranks().get(rank).log;
+    RankLog other = b.run.ranks().get(rank).log;
+    int[] inA = a.accessesOf(one);
+    int[] inB = b.accessesOf(other);
+    IntStream.range(0, Math.min(inA.length, inB.length))
+        .filter(at -> one.sentDigest(inA[at]) != other.sentDigest(inB[at]))
+        .findFirst()
+        .ifPresent(
+            at -> {
+              CallPath path = a.run.sites().path(one.site(inA[at]));
+              origins.add(
+                  new Origin(
+                      rank, path, a.path(a.run.ranks().get(rank).position(inA[at]) - 1), false));
+              differingCalls.merge(path, 1L, Long::sum);
+              windowDataDiffers = true;
+              mayHaveEffect = true;
+            });
+  }
+
+  private void walk(int rank) {
+    int inA = a.run.timeline().graph().firstVertex(rank);
+    int inB = b.run.timeline().graph().firstVertex(rank);
+    int end = a.run.timeline().graph().endVertex(rank);
+    boolean hasDiffered = false;
+    boolean hasReceivedOther = false;
+    boolean awaitsProof = false;
+    int endOfB = b.run.timeline().graph().endVertex(rank);
+    for (;
+        inA < end && inB < endOfB && a.events.signatures()[inA] == b.events.signatures()[inB];
+        inA++, inB++) {
+      // What comes through a window is not followed.
+      hasReceivedOther |= windowDataDiffers && a.run.ranks().get(rank).log.hasWindows();
+      boolean sendsOther = a.sent[inA] != b.sent[inB];
+      boolean reducesOtherwise = a.results[inA] != b.results[inB];
+      if (sendsOther || reducesOtherwise) {
+        differingCalls.merge(a.path(inA), 1L, Long::sum);
+        boolean isOrigin = sendsOther || a.inputs(inA) == b.inputs(inB);
+        if (isOrigin && !hasDiffered && !hasReceivedOther) {
+          origins.add(new Origin(rank, a.path(inA), a.path(inA - 1), !sendsOther));
+        }
+        hasDiffered = true;
+        mayHaveEffect |= hasReceivedOther || reducesOtherwise;
+      }
+      awaitsProof &= a.sent[inA] == 0;
+      if (a.received(inA) != b.received(inB)
+          || a.receivesChangedBuffer(inA)
+          || b.receivesChangedBuffer(inB)) {
+        hasReceivedOther = true;
+        awaitsProof = true;
+      }
+    }
+    mayHaveEffect |= awaitsProof || inA < end;
+  }
+}

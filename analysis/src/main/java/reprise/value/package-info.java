@@ -1,0 +1,2 @@
+/** Compares the digests of the data that runs sent. */
+package reprise.value;

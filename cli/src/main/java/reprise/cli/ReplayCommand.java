@@ -1,0 +1,194 @@
+package reprise.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import reprise.archive.Archive;
+import reprise.directory.FailedRun;
+import reprise.directory.ResultsDirectory;
+import reprise.directory.RunRecord;
+import reprise.files.BadInputException;
+import reprise.files.Folders;
+import reprise.files.TextFiles;
+import reprise.graph.IndexedRun;
+import reprise.manifest.Intent;
+import reprise.manifest.PlannedCell;
+import reprise.model.Gap;
+import reprise.replay.ReplayPlan;
+import reprise.rerun.RecordedRun;
+import reprise.rerun.ReplayJob;
+import reprise.results.Failure;
+import reprise.results.Results;
+import reprise.reuse.ChangeFinder;
+import reprise.reuse.Generations;
+import reprise.site.Site;
+import reprise.toolchain.Toolchains;
+
+@Command(
+    name = "replay",
+    description =
+        "Runs the program again with the inputs and choices of one run, and shows its output.",
+    footer = {"", "Example: reprise replay results/solver --failed --gdb 0"})
+final class ReplayCommand implements Callable<Integer> {
+  @Parameters(
+      paramLabel = "DIR|ARCHIVE",
+      description = "A results directory, or an archive with traces.")
+  private Path source = Path.of("");
+
+  @Mixin private CellOption chosenCell = new CellOption();
+
+  @Option(names = "--run", paramLabel = "N", description = "The run to replay.")
+  private @Nullable Integer number;
+
+  @Option(
+      names = "--failed",
+      description = "Replays the first failed run, or else the first follow-up run that failed.")
+  private boolean takesFailed;
+
+  @Option(
+      names = "--gdb",
+      paramLabel = "RANK",
+      description = "Puts that rank under gdb, on this machine, while the others wait.")
+  private @Nullable Integer debuggedRank;
+
+  @Mixin private TrustOption trust = new TrustOption();
+  @Mixin private SiteOptions where = new SiteOptions();
+
+  @Override
+  public Integer call() throws IOException {
+    if (takesFailed == (number != null)) {
+      throw new BadInputException("say which run to replay, with either --run N or --failed");
+    }
+    if (Files.isRegularFile(source)) {
+      var planning = new PlanOptions();
+      planning.where = where;
+      OpenedArchive opened =
+          new ArchiveOpener(planning, trust.isTrusted, true).open(source, "-replayed");
+      ResultsDirectory directory = opened.planned().directory().create();
+      opened.planned().plan().install(directory);
+      return replay(
+          directory,
+          opened.planned().plan().intent(),
+          Archive.resultsIn(opened.unpacked()),
+          opened.planned().toolchains());
+    }
+    ResultsDirectory directory = ResultsDirectory.openLaunched(source);
+    Intent launched = directory.latestLaunch().orElseThrow().intent();
+    Site site = where.choices().siteAfter(launched.site());
+    return replay(directory, launched.at(site), directory.root(), new Toolchains(Terminal::say));
+  }
+
+  private int replay(ResultsDirectory directory, Intent intent, Path results, Toolchains toolchains)
+      throws IOException {
+    RecordedRun recorded = choose(intent, results);
+    PlannedCell cell =
+        intent.cells().stream()
+            .filter(planned -> planned.id().equals(recorded.cell()))
+            .findFirst()
+            .orElseThrow();
+    IndexedRun run = recorded.trace().index();
+    Optional<String> obstacle = ReplayPlan.obstacleIn(run);
+    if (obstacle.isPresent()) {
+      throw new BadInputException(recorded.name() + " cannot be replayed: " + obstacle.get());
+    }
+    checkDebugging(intent, run, toolchains);
+    run.execution().gaps().stream()
+        .filter(gap -> gap.reason() != Gap.Reason.UNFINISHED)
+        .forEach(
+            gap -> Terminal.say("The replay cannot force all of the run: " + gap.describe() + "."));
+    if (run.ranks().stream().anyMatch(rank -> rank.log.hasWindows())) {
+      Terminal.say("The replay cannot force the order of one-sided accesses and locks.");
+    }
+    List<String> changes =
+        new ChangeFinder(directory, intent.site(), Path.of(intent.origin().folder()), toolchains)
+            .changes(cell);
+    if (!changes.isEmpty()) {
+      Terminal.say("Since that run, " + Generations.changed(changes) + ".");
+    }
+    Terminal.say("Replaying " + recorded.name() + " of " + cell.id() + ".");
+    var plan = ReplayPlan.of(run);
+    Path folder =
+        new ReplayJob(directory, intent, cell, recorded.number(), plan)
+            .run(Main.tools(), toolchains, debuggedRank);
+    return conclude(
+        new FailedRun(recorded.number(), folder, directory.root().relativize(folder).toString()),
+        run,
+        plan);
+  }
+
+  private RecordedRun choose(Intent intent, Path results) throws IOException {
+    List<String> ids = intent.cells().stream().map(PlannedCell::id).toList();
+    if (number != null) {
+      return RecordedRun.numbered(results, chosenCell.oneOf(ids), number);
+    }
+    List<String> chosen = chosenCell.among(ids);
+    return RecordedRun.firstFailed(
+        results,
+        Results.read(results).cells().stream().filter(cell -> chosen.contains(cell.id())).toList());
+  }
+
+  private void checkDebugging(Intent intent, IndexedRun run, Toolchains toolchains)
+      throws IOException {
+    if (debuggedRank == null) {
+      return;
+    }
+    if (debuggedRank < 0 || debuggedRank >= run.ranks().size()) {
+      throw new BadInputException(
+          "--gdb " + debuggedRank + ": the run has the ranks 0 to " + (run.ranks().size() - 1));
+    }
+    if (intent.site().capabilities().allocates()) {
+      throw new BadInputException(
+          "--gdb needs the rank on this machine. Go to a compute node, and add --scheduler local.");
+    }
+    if (!toolchains
+        .environment(intent.site().software())
+        .run(List.of("gdb", "--version"), Path.of("").toAbsolutePath())
+        .succeeded()) {
+      throw new BadInputException("--gdb needs gdb, which was not found");
+    }
+  }
+
+  private static int conclude(FailedRun made, IndexedRun recorded, ReplayPlan plan)
+      throws IOException {
+    for (String name : Folders.names(made.folder())) {
+      if (name.startsWith("departed-")) {
+        Terminal.say(
+            "\nThe replay was stopped. " + TextFiles.read(made.folder().resolve(name)).strip());
+        return ExitCode.BAD_INPUT;
+      }
+    }
+    if (RunRecord.read(made.folder()).outcome() != RunRecord.Outcome.FINISHED) {
+      Failure failure = made.describe(UnaryOperator.identity());
+      Terminal.say("\nThe replay " + failure.cause() + ".");
+      Stream.concat(failure.backtrace().stream(), failure.positions().stream())
+          .forEach(line -> Terminal.say("  " + line));
+      return ExitCode.INCOMPLETE;
+    }
+    IndexedRun run = made.trace().orElseThrow().index();
+    if (!plan.isFollowedBy(run)) {
+      Terminal.say("The program finished, but not in the recorded order.");
+      return ExitCode.BAD_INPUT;
+    }
+    Terminal.say(
+        (run.execution().events() == recorded.execution().events()
+                ? "The replay finished with the recorded execution."
+                : recorded.model().positions().isEmpty()
+                    ? "The replay finished with the recorded choices, but its messages differ in"
+                        + " their sizes."
+                    : "The replay made the recorded choices, and finished where the run had"
+                        + " failed.")
+            + " Its files are in "
+            + Terminal.shown(made.folder().resolve("work")));
+    return ExitCode.DONE;
+  }
+}

@@ -1,0 +1,103 @@
+package reprise.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import reprise.files.Json;
+
+/** What the runner makes of the ways in which a run can end. */
+class RunnerIT extends WarmWorkspaceTest {
+  /** Runs each script once without tracing, and gives the cause of its failure or "finished". */
+  private List<String> outcomesOf(String... scripts) throws Exception {
+    List<Map<String, Object>> experiments = new ArrayList<>();
+    for (String script : scripts) {
+      experiments.add(
+          Map.of("name", "e" + experiments.size(), "tracing", "off", "runs", 1, "script", script));
+    }
+    workspace.write("c.yaml", Json.text(Map.of("experiments", experiments)));
+    workspace.reprise(1, "run", "c.yaml", "-o", "out");
+    List<String> outcomes = new ArrayList<>();
+    workspace
+        .json("out/results.json")
+        .get("cells")
+        .forEach(cell -> outcomes.add(cell.at("/failures/0/cause").asText("finished")));
+    return outcomes;
+  }
+
+  @Test
+  void aPipeHidesNoFailureAndAReaderThatLeavesEarlyIsNone() throws Exception {
+    Prerequisites.mpi();
+    workspace.write("job.sh", "mpirun -np 1 sh -c 'exit 5'\necho done\n");
+
+    assertThat(
+            outcomesOf(
+                "$REPRISE_LAUNCH sh -c 'kill -KILL $$' | tee log",
+                "last=$($REPRISE_LAUNCH sh -c 'exit 3' | tail -n 1)",
+                "sh -c 'exit 4' | cat\necho done",
+                "sh job.sh",
+                "yes | head -n 1; mkdir d; cd $_",
+                "$REPRISE_LAUNCH false || true; set +e; false | cat"))
+        .containsExactly(
+            "exited with code 137, as after signal 9",
+            "exited with code 3",
+            "exited with code 4",
+            "exited with code 5",
+            "finished",
+            "finished");
+  }
+
+  @Test
+  void aMemoryKillThatANewSlurmReportsIsNoEvidence() throws Exception {
+    workspace.write(
+        "c.yaml",
+        """
+        experiments:
+          - {tracing: off, runs: 1, script: 'echo "error: Detected 1 oom_kill event in StepId=7.0." >&2; exit 1'}
+        """);
+
+    assertThat(workspace.reprise(1, "run", "c.yaml", "-o", "out").err())
+        .contains("killed for lack of memory");
+    assertThat(workspace.json("out/results.json").at("/cells/0/failed_attempts").asInt(-1))
+        .isZero();
+  }
+
+  @Test
+  void killingTheDriversProcessGroupLeavesNoRun() throws Exception {
+    var study = new Study(workspace, 1);
+    study.tell("hang", 1);
+    workspace.prefix.add("setsid");
+    Workspace.Started driver = study.start();
+    workspace.prefix.clear();
+    study.awaitStartOf(1);
+
+    workspace.shell("kill -KILL -- -" + driver.process().pid());
+
+    driver.finish().expect(137);
+    Workspace.await("all processes have ended", () -> workspace.processes().isEmpty());
+  }
+
+  @Test
+  @TakesLong
+  void aLongLineIsSearchedInLittleMemory() throws Exception {
+    workspace.write(
+        "c.yaml",
+        """
+        experiments:
+          - tracing: off
+            runs: 1
+            script: 'head -c 150M /dev/zero | tr "\\0" x; echo answer=42'
+            success: answer=42
+            metrics: {answer: 'answer=(\\d+)'}
+        """);
+    workspace.write("bin/grep", "#!/bin/sh\nulimit -v 100000\nexec /bin/grep \"$@\"\n");
+    workspace.shell("chmod +x bin/grep");
+    workspace.environment.merge(
+        "PATH", workspace.root.resolve("bin") + ":", (path, own) -> own + path);
+    workspace.site("{scheduler: local, analysis: {memory: 128MiB}}");
+
+    assertThat(workspace.reprise(0, "run", "c.yaml").out()).containsPattern("answer.*42");
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads a campaign file into experiments and their cells. */
+package reprise.campaign;

@@ -1,0 +1,77 @@
+package reprise.directory;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import reprise.files.DamagedFileException;
+import reprise.graph.ModelFile;
+import reprise.graph.RunFile;
+import reprise.model.Backtrace;
+import reprise.model.LastPositions;
+import reprise.model.Symbols;
+import reprise.race.Deadlock;
+import reprise.results.Failure;
+import reprise.trace.TraceReader;
+
+/**
+ * What is left of an attempt, a follow-up run or a replay that has ended badly.
+ *
+ * @param shownAs its folder, relative to the results directory
+ */
+public record FailedRun(int run, Path folder, String shownAs) {
+  /** What the logs say goes through {@code hider}. */
+  public Failure describe(UnaryOperator<String> hider) throws IOException {
+    // Many programs, LAMMPS among them, print their last words on standard output.
+    String said = LogTail.of(folder.resolve("stderr.log"), LogTail.USUAL_LINES, hider);
+    String printed = LogTail.of(folder.resolve("stdout.log"), 5, hider);
+    String tail = printed.isEmpty() ? said : (said + "\n[end of stdout.log]\n" + printed).strip();
+    RunRecord record = RunRecord.read(folder);
+    Symbols symbols = Symbols.of(folder);
+    ErrorLine error = ErrorLine.find(folder, record, hider);
+    return new Failure(
+        run,
+        FailureCause.of(record, LogTail.of(folder.resolve("stderr.log"), 100)),
+        positions(record, symbols),
+        Backtrace.describe(folder, symbols),
+        shownAs + "/stderr.log",
+        tail,
+        error.text(),
+        shownAs + "/" + error.log());
+  }
+
+  /**
+   * Its model, or else the folder of its ranks' traces. Empty if no rank got as far as {@code
+   * MPI_Init}.
+   */
+  public Optional<RunFile> trace() {
+    return Stream.of(CellFolder.TRACE, CellFolder.RANK_TRACES)
+        .map(folder::resolve)
+        .filter(Files::exists)
+        .findFirst()
+        .map(RunFile::new);
+  }
+
+  private List<String> positions(RunRecord record, Symbols symbols) throws IOException {
+    Optional<RunFile> trace = trace();
+    try {
+      if (trace.isEmpty()) {
+        return List.of();
+      }
+      if (record.outcome() == RunRecord.Outcome.DEADLOCK) {
+        return new Deadlock(trace.get().index()).describe();
+      }
+      Path path = trace.get().path();
+      return LastPositions.describe(
+          Files.isDirectory(path) ? TraceReader.readPositions(path) : ModelFile.readPositions(path),
+          symbols);
+    } catch (DamagedFileException | FileNotFoundException e) {
+      // The graph stage may be moving them just now. The attempt counts without them.
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package reprise.directory;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import reprise.diagnosis.FollowUp;
+import reprise.files.Folders;
+import reprise.files.Publication;
+import reprise.text.Spelling;
+
+/**
+ * A cell's follow-up runs, and the requests for those still to be made. follow_up.bash reads those.
+ */
+public record FollowUpFolder(Path path) {
+  public static final String NAME = "follow-ups";
+
+  /** Of those that have been made, whether they finished or failed. */
+  public List<String> names() throws IOException {
+    return Folders.names(path).stream().filter(name -> name.matches("\\p{XDigit}{20}")).toList();
+  }
+
+  public Path run(String name) {
+    return path.resolve(name);
+  }
+
+  /** A {@code timeoutMillis} of 0 is none. */
+  public void request(String name, FollowUp followUp, long timeoutMillis, boolean stopsWhereLeft)
+      throws IOException {
+    Publication.folder(
+        path.resolve("requests").resolve(name),
+        draft -> {
+          String pins =
+              followUp.pins().stream()
+                  .map(pin -> Spelling.normal(pin.name()))
+                  .collect(joining(" "));
+          Files.writeString(
+              draft.resolve("request.txt"),
+              followUp.run() + " " + timeoutMillis + " " + pins + "\n");
+          if (followUp.plan() != null) {
+            try (OutputStream out = Files.newOutputStream(draft.resolve("plan.bin"))) {
+              followUp.plan().write(out, stopsWhereLeft);
+            }
+          }
+        });
+  }
+}

@@ -1,0 +1,111 @@
+package reprise.directory;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import reprise.files.DamagedFileException;
+import reprise.files.FormatVersion;
+import reprise.files.TextFiles;
+import reprise.manifest.Linkage;
+
+/** What the runner noted of an attempt, in {@code run.txt}. */
+public record RunRecord(
+    int format,
+    Outcome outcome,
+    int exitCode,
+    long seed,
+    long startedMicros,
+    long elapsedMicros,
+    long timeoutMillis,
+    long traceBytes,
+    boolean ranOutOfRoom,
+    int launch,
+    String host,
+    String cpu,
+    String launcher,
+    Linkage linkage,
+    int printingRanks,
+    int parallel) {
+  private static final int FORMAT = 2;
+
+  /** How an attempt ended. outcome.bash decides. */
+  public enum Outcome {
+    FINISHED,
+    TIMEOUT,
+    /** All ranks waited in MPI for each other, and the runner ended them. */
+    DEADLOCK,
+    /** With a code other than 0. */
+    EXIT,
+    /** Without its {@code success} line. */
+    UNSUCCESSFUL,
+    UNTRACED,
+    /** With another number of ranks than was asked for. */
+    WRONG_WORLD,
+    MANY_WORLDS,
+    /** Before every rank had called {@code MPI_Finalize}. */
+    UNFINISHED
+  }
+
+  public static RunRecord read(Path attempt) throws IOException {
+    Path file = attempt.resolve("run.txt");
+    Map<String, String> fields = new HashMap<>(32);
+    try {
+      String content = TextFiles.read(file);
+      // A line without its end is cut off.
+      for (int start = 0, end = content.indexOf('\n');
+          end >= 0;
+          start = end + 1, end = content.indexOf('\n', start)) {
+        int equals = content.indexOf('=', start);
+        if (equals >= 0 && equals < end) {
+          fields.put(content.substring(start, equals), content.substring(equals + 1, end));
+        }
+      }
+      Function<String, String> text =
+          name -> Optional.ofNullable(fields.get(name)).orElseThrow(IllegalArgumentException::new);
+      // 100,000 runs have a handful of hosts.
+      Function<String, String> shared = text.andThen(String::intern);
+      ToLongFunction<String> number = name -> Long.parseLong(text.apply(name));
+      FormatVersion.require(file, (int) number.applyAsLong("format"), FORMAT);
+      return new RunRecord(
+          (int) number.applyAsLong("format"),
+          Outcome.valueOf(text.apply("outcome").toUpperCase(Locale.ROOT)),
+          (int) number.applyAsLong("exit_code"),
+          number.applyAsLong("seed"),
+          number.applyAsLong("started_us"),
+          number.applyAsLong("elapsed_us"),
+          number.applyAsLong("timeout_ms"),
+          number.applyAsLong("trace_bytes"),
+          number.applyAsLong("ranks_out_of_room") > 0,
+          (int) number.applyAsLong("launch"),
+          shared.apply("host"),
+          shared.apply("cpu"),
+          shared.apply("launcher"),
+          Linkage.named(text.apply("linkage")),
+          // Without a tracer that tells, any number of them may have.
+          Integer.parseInt(fields.getOrDefault("printing_ranks", "0")),
+          Integer.parseInt(fields.getOrDefault("parallel", "1")));
+    } catch (NoSuchFileException | IllegalArgumentException e) {
+      throw new DamagedFileException(file, "it is missing or incomplete");
+    }
+  }
+
+  public boolean timedOut() {
+    return outcome == Outcome.TIMEOUT;
+  }
+
+  /** A run of Reprise 0.1.0 stays as it is, since that release's own jobs may still read it. */
+  public boolean keepsTrace() {
+    return format == 1;
+  }
+
+  /** Where the model of the attempt in this folder is stored. */
+  public Path modelIn(Path attempt) {
+    return attempt.resolve(keepsTrace() ? "model.bin" : CellFolder.TRACE);
+  }
+}

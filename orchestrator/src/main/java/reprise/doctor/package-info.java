@@ -1,0 +1,2 @@
+/** Checks a site with a real two-rank run. */
+package reprise.doctor;

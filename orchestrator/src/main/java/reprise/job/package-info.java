@@ -1,0 +1,2 @@
+/** Packs a launch's runs into jobs, and writes their scripts. */
+package reprise.job;

@@ -1,0 +1,2 @@
+/** The scheduler for the machine that Reprise runs on. */
+package reprise.local;

@@ -1,0 +1,2 @@
+/** The records that a launch leaves for its jobs and for later commands. */
+package reprise.manifest;

@@ -1,0 +1,2 @@
+/** Starts processes, and quotes text for the shell. */
+package reprise.process;

@@ -1,0 +1,79 @@
+package reprise.rerun;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import reprise.directory.CellFolder;
+import reprise.directory.FailedRun;
+import reprise.files.BadInputException;
+import reprise.files.Folders;
+import reprise.graph.RunFile;
+import reprise.results.CellResult;
+import reprise.results.Failure;
+
+/**
+ * A run that is to be replayed, in a results directory or in the results of an archive.
+ *
+ * @param name such as "run 3"
+ */
+public record RecordedRun(String cell, int number, String name, RunFile trace) {
+  /** A finished run, or else the latest failed attempt at it. */
+  public static RecordedRun numbered(Path results, String cell, int number) throws IOException {
+    var own = new CellFolder(results.resolve("cells").resolve(cell));
+    Path failed = own.path().resolve("failed");
+    Path folder =
+        Stream.concat(
+                Folders.names(failed).stream()
+                    .filter(name -> name.startsWith(own.run(number).getFileName() + "."))
+                    .map(failed::resolve),
+                Stream.of(own.run(number)))
+            .filter(Files::isDirectory)
+            .reduce((earlier, later) -> later)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        cell
+                            + " has no trace of a run "
+                            + number
+                            + (Files.isDirectory(own.path())
+                                ? ""
+                                : "; an archive needs --traces")));
+    return in(folder, cell, number, "run " + number);
+  }
+
+  /** The first failed attempt of these cells, or else the first follow-up run that failed. */
+  public static RecordedRun firstFailed(Path results, List<CellResult> cells) {
+    for (boolean isForced : new boolean[] {false, true}) {
+      for (CellResult cell : cells) {
+        List<Failure> failures = isForced ? cell.forcedFailures() : cell.failures();
+        if (!failures.isEmpty()) {
+          Failure failure = failures.get(0);
+          return in(
+              results.resolve(failure.folder()),
+              cell.id(),
+              failure.run(),
+              (isForced ? "the follow-up of run " : "run ") + failure.run());
+        }
+      }
+    }
+    throw new BadInputException("no run has failed; choose one with --run");
+  }
+
+  private static RecordedRun in(Path folder, String cell, int number, String name) {
+    return new RecordedRun(
+        cell,
+        number,
+        name,
+        new FailedRun(number, folder, "")
+            .trace()
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        name
+                            + " of "
+                            + cell
+                            + " has no trace. That needs tracing, and in an archive --traces.")));
+  }
+}

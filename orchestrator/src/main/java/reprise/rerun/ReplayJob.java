@@ -1,0 +1,168 @@
+package reprise.rerun;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import reprise.diagnosis.FollowUp;
+import reprise.directory.CellFolder;
+import reprise.directory.FollowUpFolder;
+import reprise.directory.LogTail;
+import reprise.directory.ResultsDirectory;
+import reprise.files.Folders;
+import reprise.job.JobSet;
+import reprise.job.JobWriter;
+import reprise.job.Tools;
+import reprise.manifest.Intent;
+import reprise.manifest.Launch;
+import reprise.manifest.PlannedCell;
+import reprise.process.Processes;
+import reprise.process.SchedulerCommands;
+import reprise.replay.ReplayPlan;
+import reprise.scheduler.Commands;
+import reprise.scheduler.Scheduler;
+import reprise.scheduler.SchedulerException;
+import reprise.scheduler.Schedulers;
+import reprise.toolchain.Toolchains;
+
+/** Runs a cell's program once more, as a job of its own, with the choices of a recorded run. */
+public final class ReplayJob {
+  private static final String NAME = "replay";
+  private static final Duration LOOK_AGAIN = Duration.ofMillis(50);
+
+  private static final Duration AFTER_DEBUGGER = Duration.ofSeconds(8);
+
+  private final ResultsDirectory directory;
+  private final Intent intent;
+  private final PlannedCell cell;
+  private final Path folder;
+  private final FollowUp request;
+  private final Scheduler scheduler;
+  private final Commands commands;
+
+  public ReplayJob(
+      ResultsDirectory directory, Intent intent, PlannedCell cell, int run, ReplayPlan plan)
+      throws IOException {
+    this.directory = directory;
+    this.intent = intent;
+    this.cell = cell;
+    request = new FollowUp("a replay", run, plan, List.of(), 0);
+    folder =
+        Files.createTempDirectory(
+            Files.createDirectories(
+                directory.cell(cell.fingerprint()).path().resolve(CellFolder.REPLAYS)),
+            "");
+    scheduler = Schedulers.named(intent.site().scheduler());
+    commands =
+        new SchedulerCommands(Duration.ofMillis(intent.site().limits().commandTimeoutMillis()));
+  }
+
+  /** Shows the program's output as it comes, and returns the folder of the run that was made. */
+  public Path run(Tools tools, Toolchains toolchains, @Nullable Integer debuggedRank)
+      throws IOException {
+    FollowUpFolder runs = new CellFolder(folder).followUps();
+    runs.request(NAME, request, debuggedRank == null ? cell.recipe().timeoutMillis() : 0, true);
+    tools.install(directory);
+    JobSet jobs =
+        new JobWriter(intent, directory.root(), 0, tools, toolchains)
+            .writeReplay(cell, directory.root().relativize(folder).toString(), NAME, debuggedRank);
+    for (Map.Entry<String, String> file : jobs.files().entrySet()) {
+      Files.writeString(folder.resolve(file.getKey()), file.getValue());
+    }
+    JobSet.Entry job = jobs.entries().get(0);
+    String id = scheduler.submit(commands, job.request(), folder.resolve(job.script()), List.of());
+    Path end = folder.resolve(job.job().label() + ".1.end");
+    var logs = new LiveLogs(() -> currentFolder(runs.run(NAME)));
+    try {
+      follow(job.job(), id, end, debuggedRank != null);
+    } finally {
+      logs.finish();
+    }
+    if (!Files.isDirectory(runs.run(NAME))) {
+      throw new IOException(
+          "The replay was not made. " + LogTail.of(folder.resolve(job.job().label() + ".1.log")));
+    }
+    return runs.run(NAME);
+  }
+
+  private void follow(Launch.Job job, String id, Path end, boolean debugs) throws IOException {
+    Duration betweenQueries = scheduler.capabilities().shortestPoll().multipliedBy(5);
+    boolean awaitsRank = debugs;
+    for (Instant asked = Instant.now(); !Files.exists(end); Processes.sleep(LOOK_AGAIN)) {
+      Optional<String> process = awaitsRank ? processToDebug() : Optional.empty();
+      if (process.isPresent()) {
+        awaitsRank = false;
+        debug(process.get());
+        // Whoever leaves the debugger has seen enough, and the other ranks may wait for ever.
+        endUnlessDone(id, end);
+      }
+      if (Instant.now().isAfter(asked.plus(betweenQueries))) {
+        asked = Instant.now();
+        if (!isAlive(job)) {
+          return;
+        }
+      }
+    }
+  }
+
+  private boolean isAlive(Launch.Job job) throws SchedulerException {
+    return scheduler.query(commands, Set.of(job.name())).stream()
+        .anyMatch(status -> status.state().isAlive());
+  }
+
+  private void endUnlessDone(String id, Path end) throws IOException {
+    Instant deadline = Instant.now().plus(AFTER_DEBUGGER);
+    while (!Files.exists(end) && Instant.now().isBefore(deadline)) {
+      Processes.sleep(LOOK_AGAIN);
+    }
+    if (!Files.exists(end)) {
+      scheduler.cancel(commands, List.of(id));
+      throw new IOException("The replay was ended with its debugger.");
+    }
+  }
+
+  private static void debug(String process) throws IOException {
+    Processes.runAtTerminal(
+        List.of(
+            "gdb",
+            "-q",
+            "-iex",
+            "set debuginfod enabled off",
+            "-iex",
+            "set print thread-events off",
+            "-p",
+            process,
+            "-ex",
+            "echo The rank waits in MPI_Init. Set breakpoints, then type: continue\\n"));
+  }
+
+  private Optional<String> processToDebug() throws IOException {
+    Optional<Path> attempt = attempt();
+    List<String> signs =
+        attempt.isEmpty()
+            ? List.of()
+            : Folders.names(attempt.get().resolve(CellFolder.RANK_TRACES));
+    return signs.stream()
+        .filter(sign -> sign.startsWith("debug-"))
+        .map(sign -> sign.substring(sign.lastIndexOf('.') + 1))
+        .findFirst();
+  }
+
+  private Optional<Path> attempt() throws IOException {
+    Path attempts = folder.resolve("attempts");
+    return Folders.names(attempts).stream()
+        .map(attempts::resolve)
+        .filter(path -> Files.exists(path.resolve("stderr.log")))
+        .findFirst();
+  }
+
+  private Optional<Path> currentFolder(Path published) throws IOException {
+    return Files.isDirectory(published) ? Optional.of(published) : attempt();
+  }
+}

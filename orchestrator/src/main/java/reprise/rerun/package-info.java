@@ -1,0 +1,2 @@
+/** Replays a recorded run at the user's request. */
+package reprise.rerun;

@@ -1,0 +1,66 @@
+package reprise.reuse;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import reprise.directory.ResultsDirectory;
+import reprise.files.Fingerprint;
+import reprise.files.Publication;
+import reprise.files.TextFiles;
+import reprise.parallel.Memo;
+import reprise.site.UserFolders;
+
+/**
+ * The SHA-256 of files that may be huge. Each is remembered by the file's inode, size and times: by
+ * the sealer in the results directory, and by this class in the user's cache.
+ */
+public final class Digests {
+  private final Map<String, String> sealed = new HashMap<>();
+  private final Memo<Path, String> known = new Memo<>();
+
+  public Digests(ResultsDirectory directory) throws IOException {
+    Path list = directory.resolve(ResultsDirectory.DIGESTS);
+    if (Files.exists(list)) {
+      Pattern.compile("(?m)^([0-9-]+) (\\p{XDigit}{64})$")
+          .matcher(TextFiles.read(list))
+          .results()
+          .forEach(line -> sealed.put(line.group(1), line.group(2)));
+    }
+  }
+
+  public String of(Path file) throws IOException {
+    return known.get(file, this::lookUp);
+  }
+
+  private String lookUp(Path file) throws IOException {
+    String stamp = stampOf(file);
+    String digest = sealed.get(stamp);
+    if (digest != null) {
+      return digest;
+    }
+    Path note =
+        UserFolders.cache().resolve("digests").resolve(Fingerprint.of(file.toRealPath(), stamp));
+    if (!Files.exists(note)) {
+      Publication.text(note, Fingerprint.sha256(file));
+    }
+    return Files.readString(note);
+  }
+
+  /** Changes whenever the file may have. */
+  public static String stampOf(Path file) throws IOException {
+    Map<String, Object> stamps = Files.readAttributes(file, "unix:ino,size,lastModifiedTime,ctime");
+    return Stream.of("ino", "size", "lastModifiedTime", "ctime")
+        .map(stamps::get)
+        .map(value -> value instanceof FileTime time ? time.to(TimeUnit.NANOSECONDS) : value)
+        .map(String::valueOf)
+        .collect(joining("-"));
+  }
+}

@@ -1,0 +1,128 @@
+package reprise.reuse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import reprise.directory.ResultsDirectory;
+import reprise.files.Fingerprint;
+import reprise.manifest.Intent;
+import reprise.manifest.Origin;
+import reprise.manifest.PlannedCell;
+import reprise.manifest.Recipe;
+
+/** Finds the user's files that a launch's runs were given or have read. */
+public final class UsedFiles {
+  /** Software that a reproduction brings itself. */
+  private static final Pattern SOFTWARE = Pattern.compile("(?s)/opt/.*|.*/lib/python[^/]*/.*");
+
+  /** What a folder of installed software has in it. */
+  private static final List<String> INSTALLATION_MARKS =
+      List.of("conda-meta", "pyvenv.cfg", ".spack", "easybuild", "bin/mpiexec");
+
+  /**
+   * One file.
+   *
+   * @param path where the user has it
+   * @param source where its content is to be found
+   * @param digest what the runs met; empty if the source is a copy that nobody changes
+   * @param isNamed whether the campaign names it, or only the record of reads does
+   */
+  public record File(Path path, Path source, String digest, boolean isNamed) {
+    public boolean isFolder() {
+      return digest.equals(Origin.File.FOLDER);
+    }
+
+    public boolean isIntact() throws IOException {
+      return Files.isRegularFile(source)
+          && (digest.isEmpty() || Fingerprint.sha256(source).equals(digest));
+    }
+  }
+
+  private UsedFiles() {}
+
+  public static Collection<File> of(ResultsDirectory directory, Intent intent) throws IOException {
+    Map<Path, File> files = new TreeMap<>();
+    for (Origin.File file : intent.origin().files()) {
+      Path path = Path.of(file.path());
+      files.put(
+          path,
+          new File(
+              path,
+              file.copy().isEmpty() ? path : directory.resolve(file.copy()),
+              file.digest(),
+              true));
+    }
+    Path folder = Path.of(intent.origin().folder());
+    for (PlannedCell cell : intent.cells()) {
+      ReadRecord record = ReadRecord.of(directory.cell(cell.fingerprint()));
+      for (ReadRecord.Fact fact : record.facts()) {
+        Path path = folder.resolve(fact.subject()).normalize();
+        if (fact.kind() == ReadRecord.Kind.COPY) {
+          copyOf(fact.subject(), cell.recipe().files(), directory)
+              .ifPresent(copy -> files.putIfAbsent(path, new File(path, copy, "", false)));
+        } else if (isUsersOwn(fact, path, cell, folder)) {
+          files.putIfAbsent(path, new File(path, path, fact.value(), false));
+        }
+      }
+      namedByArguments(cell)
+          .filter(
+              path ->
+                  record
+                      .all(ReadRecord.Kind.WRITTEN)
+                      .noneMatch(fact -> folder.resolve(fact.subject()).normalize().equals(path)))
+          .forEach(path -> files.putIfAbsent(path, new File(path, path, "", true)));
+    }
+    return files.values();
+  }
+
+  /** A static program reads these unseen, and another may only check that they exist. */
+  private static Stream<Path> namedByArguments(PlannedCell cell) {
+    return cell.recipe().arguments().stream()
+        .map(word -> word.toString().replaceFirst("^[^=/]*=", ""))
+        .filter(word -> word.matches("(?s)/(?!(dev|proc|sys)/).*"))
+        .map(word -> Path.of(word).normalize())
+        .filter(path -> Files.isRegularFile(path) && !isLinked(path, cell));
+  }
+
+  private static boolean isLinked(Path path, PlannedCell cell) {
+    return cell.recipe().files().links().values().stream().anyMatch(path::startsWith);
+  }
+
+  private static boolean isUsersOwn(
+      ReadRecord.Fact fact, Path path, PlannedCell cell, Path folder) {
+    boolean wasRead =
+        fact.kind() == ReadRecord.Kind.FILE || fact.kind() == ReadRecord.Kind.REWRITTEN;
+    boolean isNamed =
+        cell.recipe().arguments().stream()
+            .anyMatch(word -> word.toString().endsWith(fact.subject()));
+    return wasRead
+        && !isLinked(path, cell)
+        && (isNamed
+            || !fact.subject().startsWith("/")
+            || !(fact.isInstalled()
+                || SOFTWARE.matcher(fact.subject()).matches()
+                || liesInInstallation(path, folder)));
+  }
+
+  private static boolean liesInInstallation(Path file, Path folder) {
+    return Stream.iterate(
+            file.getParent(), above -> above != null && !folder.startsWith(above), Path::getParent)
+        .anyMatch(above -> INSTALLATION_MARKS.stream().map(above::resolve).anyMatch(Files::exists));
+  }
+
+  private static Optional<Path> copyOf(
+      String name, Recipe.RunFiles files, ResultsDirectory directory) {
+    return Stream.of(files.inputs(), files.frozen() == null ? "" : files.frozen().largeFiles())
+        .filter(copy -> !copy.isEmpty())
+        .map(copy -> directory.resolve(copy).resolve(name))
+        .filter(Files::isRegularFile)
+        .findFirst();
+  }
+}

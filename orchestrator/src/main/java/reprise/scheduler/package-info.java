@@ -1,0 +1,2 @@
+/** What an adapter for a batch system implements, and all that it may use. */
+package reprise.scheduler;

@@ -1,0 +1,2 @@
+/** Reads the site file, which says where and how jobs run. */
+package reprise.site;

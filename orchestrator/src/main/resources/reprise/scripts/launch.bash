@@ -1,0 +1,99 @@
+# shellcheck shell=bash disable=SC2154 # The attempt's launch.sh sets the variables and arguments.
+# Starts ranks for a user's script: as $REPRISE_LAUNCH, or in place of a launcher that the script
+# has called itself, which the recorder has caught.
+
+source "${BASH_SOURCE[0]%/*}/launcher_line.bash" || exit
+
+# Looking at a file gives it to the run, and opening it makes it an input.
+read_launchers_files() {
+  local at file
+  for ((at = 1; at < ${#words[@]}; at++)); do
+    file=${words[at]#-*=}
+    [[ ${roles[at]} != launcher || $file == -* || ! -f $file ]] || : <"$file"
+  done
+}
+
+# Open MPI takes these as defaults, so they never contradict the script's own options.
+allow_more_ranks_than_cores() {
+  [[ ${words[*],,} != *nooversubscribe* ]] || return 0
+  export OMPI_MCA_rmaps_base_oversubscribe=${OMPI_MCA_rmaps_base_oversubscribe-1}
+  export PRTE_MCA_rmaps_default_mapping_policy=${PRTE_MCA_rmaps_default_mapping_policy-:oversubscribe}
+}
+
+put_ranks_before_programs() {
+  local at is_first=yes
+  command=()
+  for at in "${!words[@]}"; do
+    if [[ ${roles[at]} == program ]]; then
+      # The runner asks the same launcher whether a failure was the program's.
+      [[ -z $is_first ]] || printf '%s\0' "${command[@]}" >"$attempt/caught-launcher"
+      [[ -z $is_first || -n $ranks || -z ${usual_ranks-} ]] || command+=(-n "$usual_ranks")
+      is_first=
+      command+=("${start_rank[@]}" --caught)
+    fi
+    command+=("${words[at]}")
+  done
+}
+
+# What the launcher reads is MPI's own. Each rank loads the recorder again.
+leave_recorder() {
+  local library libraries kept=
+  IFS=': ' read -ra libraries <<<"${LD_PRELOAD-}"
+  for library in "${libraries[@]}"; do
+    [[ $library -ef $recorder ]] || kept+=${kept:+:}$library
+  done
+  export LD_PRELOAD=$kept REPRISE_PLACES=
+  [[ -n $kept ]] || unset LD_PRELOAD
+}
+
+readonly KILLED_BY_SIGNAL=128 BROKEN_PIPE=141
+
+# shellcheck disable=SC2317,SC2329 # A trap calls it.
+pass_on() {
+  was_signalled=yes is_waiting=yes
+  kill "-$1" "$launcher_pid" 2>/dev/null
+}
+
+# Sets status. The script's signals are meant for the launcher.
+run_launcher() {
+  local signal
+  was_signalled='' is_waiting=yes
+  # Only a simple command would have interrupts ignored for being in the background.
+  { exec "${command[@]}"; } <&0 &
+  launcher_pid=$!
+  for signal in INT TERM HUP USR1 USR2; do
+    # shellcheck disable=SC2064 # The signal's name is meant to be filled in now.
+    trap "pass_on $signal" "$signal"
+  done
+  while [[ -n $is_waiting ]]; do
+    is_waiting=
+    wait "$launcher_pid"
+    status=$?
+  done
+}
+
+# A pipe loses the status, and so does a job script without `set -e`. Where $REPRISE_LAUNCH stands
+# alone, `|| true` may still accept an exit code.
+failure_may_go_unseen() {
+  ((status != 0 && status != BROKEN_PIPE)) && [[ -z $was_signalled ]] &&
+    [[ ${1-} == --caught || -p /dev/stdout || $status -gt $KILLED_BY_SIGNAL ]]
+}
+
+command=("${launcher[@]}" "${start_rank[@]}" "$@")
+if [[ ${1-} == --caught ]]; then
+  read_launcher_line "${@:2}"
+  if [[ " ${words[*]} " == *' --multi-prog '* ]]; then
+    echo "reprise: --multi-prog hides the programs from Reprise; start a script that looks at \$SLURM_PROCID" >&2
+    exit 2
+  fi
+  read_launchers_files
+  [[ -z $shares_machine ]] || allow_more_ranks_than_cores
+  put_ranks_before_programs
+fi
+leave_recorder
+# A question such as --version starts nothing.
+[[ ${1-} != --caught || ${roles[*]} == *program* ]] || exec "${command[@]}"
+echo >>"$attempt/launches"
+run_launcher
+! failure_may_go_unseen "$@" || echo "$status" >"$attempt/launch-status"
+exit "$status"

@@ -1,0 +1,51 @@
+package reprise.archive;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import reprise.comparison.Comparison;
+import reprise.results.CellResult;
+import reprise.results.Diagnosis;
+import reprise.results.Measurements;
+import reprise.results.Results;
+
+class RegressionsTest {
+  private static Results timed(int cells, double... seconds) {
+    List<Measurements.Run> runs =
+        Arrays.stream(seconds)
+            .mapToObj(
+                time -> new Measurements.Run(1, 1, "host", 1, time, null, null, Map.of(), Map.of()))
+            .toList();
+    return Results.of(
+        "c",
+        IntStream.range(0, cells)
+            .mapToObj(
+                cell ->
+                    CellResult.of(
+                        CellResult.Subject.named("c" + cell, "c", 0),
+                        CellResult.Attempts.NONE_FAILED,
+                        Comparison.OF_NO_RUNS,
+                        Diagnosis.ofEventsAlone(Comparison.OF_NO_RUNS, "tracing is off"),
+                        new Measurements(1, runs, false, List.of()),
+                        null))
+            .toList());
+  }
+
+  @Test
+  void aTimeIsSlowerOnlyBeyondTheMarginAndTheNoiseOfAllComparisons() {
+    Results before = timed(1, 10, 10, 10);
+
+    assertThat(Regressions.between(before, timed(1, 11.9, 12, 12.1), 0.1))
+        .containsExactly("c0: A run took 10 s, and takes 12 s.");
+    assertThat(Regressions.between(before, timed(1, 11.9, 12, 12.1), 0.25)).isEmpty();
+    assertThat(Regressions.between(before, timed(1, 10, 12, 14), 0.1)).isEmpty();
+    assertThat(Regressions.between(timed(100, 10, 10, 10), timed(100, 11.9, 12, 12.1), 0.1))
+        .isEmpty();
+    assertThat(Regressions.between(timed(2, 10, 10), before, 0.1))
+        .containsExactly("c1: It is missing, so nothing could be checked.");
+  }
+}

@@ -1,0 +1,141 @@
+package reprise.launch;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import reprise.directory.ResultsDirectory;
+import reprise.manifest.AnalysisStage;
+import reprise.scheduler.JobRequest;
+import reprise.scheduler.JobStatus;
+import reprise.scheduler.SchedulerException;
+import reprise.stage.AnalysisTask;
+
+/**
+ * A queue in which nothing happens unless a test says so. Trace jobs run their real scripts, and
+ * the analysis runs in this process.
+ */
+final class FakeCluster {
+  static final String INDEX = "FAKE_INDEX";
+
+  /** A job, or one element of an array. */
+  static final class Entry {
+    String id;
+    JobRequest request;
+    Path script;
+    int index;
+    List<String> after;
+    JobStatus.State state = JobStatus.State.QUEUED;
+  }
+
+  final List<Entry> entries = new ArrayList<>();
+  final List<JobRequest> submitted = new ArrayList<>();
+
+  /** If set, each query first lets one job run, as time passes while a watcher waits. */
+  boolean worksWhenAsked;
+
+  int mostElements = Integer.MAX_VALUE;
+  int requestsToIgnore;
+  int repliesToLose;
+
+  synchronized String submit(JobRequest job, Path script, List<String> after)
+      throws SchedulerException {
+    answer();
+    if (job.elements() > mostElements) {
+      throw new SchedulerException(SchedulerException.Kind.FULL, "The queue takes no more jobs.");
+    }
+    submitted.add(job);
+    for (int index = Math.min(1, job.elements()); index <= job.elements(); index++) {
+      var entry = new Entry();
+      entry.id = String.valueOf(submitted.size());
+      entry.request = job;
+      entry.script = script;
+      entry.index = index;
+      entry.after = after;
+      entries.add(entry);
+    }
+    if (repliesToLose-- > 0) {
+      throw new SchedulerException(SchedulerException.Kind.NO_ANSWER, "The reply was lost.");
+    }
+    return String.valueOf(submitted.size());
+  }
+
+  synchronized List<JobStatus> query(Set<String> names) throws SchedulerException {
+    answer();
+    if (worksWhenAsked) {
+      runNext();
+    }
+    return entries.stream()
+        .filter(entry -> names.contains(entry.request.name()))
+        .map(entry -> new JobStatus(entry.request.name(), entry.id, entry.index, entry.state, ""))
+        .toList();
+  }
+
+  synchronized void cancel(List<String> ids) {
+    entries.stream()
+        .filter(entry -> ids.contains(entry.id) && entry.state.isAlive())
+        .forEach(entry -> entry.state = JobStatus.State.ENDED);
+  }
+
+  private void answer() throws SchedulerException {
+    if (requestsToIgnore > 0) {
+      requestsToIgnore--;
+      throw new SchedulerException(SchedulerException.Kind.NO_ANSWER, "The scheduler is down.");
+    }
+  }
+
+  private Optional<Entry> next() {
+    return entries.stream()
+        .filter(entry -> entry.state.isAlive())
+        .filter(
+            entry ->
+                entries.stream()
+                    .noneMatch(other -> other.state.isAlive() && entry.after.contains(other.id)))
+        .findFirst();
+  }
+
+  /** Ends the job whose turn it is, before it has done anything. */
+  void killNext(JobStatus.State how) {
+    next().orElseThrow().state = how;
+  }
+
+  void runAll() {
+    while (next().isPresent()) {
+      runNext();
+    }
+  }
+
+  void runNext() {
+    next()
+        .ifPresent(
+            entry -> {
+              entry.state = JobStatus.State.RUNNING;
+              assertThatCode(() -> run(entry)).doesNotThrowAnyException();
+              entry.state = JobStatus.State.ENDED;
+            });
+  }
+
+  private static void run(Entry entry) throws Exception {
+    Path launch = entry.script.getParent();
+    if (entry.index == 0) {
+      AnalysisTask.run(
+          ResultsDirectory.open(launch.getParent().getParent()),
+          Integer.parseInt(launch.getFileName().toString()),
+          AnalysisStage.REPORT,
+          1,
+          intent -> {},
+          line -> {});
+      return;
+    }
+    var job = new ProcessBuilder("bash", entry.script.toString());
+    job.environment().put(INDEX, String.valueOf(entry.index));
+    job.redirectErrorStream(true)
+        .redirectOutput(new File(entry.request.logStem() + "." + entry.index + ".log"))
+        .start()
+        .waitFor();
+  }
+}

@@ -1,0 +1,149 @@
+package reprise.secret;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SecretsTest {
+  private static final Path FOLDER = Path.of("/");
+  private static final Secrets NONE_KNOWN = new Secrets(List.of(), FOLDER);
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "API_TOKEN",
+        "--api-key",
+        "apiKey",
+        "PGPASSWORD",
+        "AWS_SECRET_ACCESS_KEY",
+        "-pass",
+        "MYSQL_PWD",
+        "TOKEN_2"
+      })
+  void theseNamesSuggestASecret(String name) {
+    assertThat(SecretNames.suggestsSecret(name)).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "KEY_SIZE",
+        "max_tokens",
+        "passes",
+        "PWD",
+        "SSH_AUTH_SOCK",
+        "--keyword",
+        "MONKEY",
+        "PASSWORD_FILE",
+        "PATH"
+      })
+  void theseDoNot(String name) {
+    assertThat(SecretNames.suggestsSecret(name)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          + curl --token abcdef -n 4|+ curl --token ${env.TOKEN} -n 4
+          --export=ALL,API_KEY='a b c',N=1|--export=ALL,API_KEY='${env.API_KEY}',N=1
+          -genv API_TOKEN abcdef ./p|-genv API_TOKEN ${env.API_TOKEN} ./p
+          https://me:hunter2@host/x|https://me:${env.PASSWORD}@host/x
+          Unknown key: timestep|Unknown key: timestep
+          --key=/etc/passwd --pass 2|--key=/etc/passwd --pass 2
+          """)
+  void aLogLosesTheValuesOfSuchNamesAndNothingElse(String line, String shown) {
+    assertThat(NONE_KNOWN.hideInOutput(line)).isEqualTo(shown);
+  }
+
+  @Test
+  void ordinaryCodeHoldsNoSecret() {
+    assertThat(
+            NONE_KNOWN.variablesIn(
+                "sorted(x, key=lambda_function)\n"
+                    + "token = words[12345678]\n"
+                    + "password = getpass.getpass()\n"
+                    + "secret=self.other_name"))
+        .isEmpty();
+    assertThat(NONE_KNOWN.variablesIn("password = 'correct horse'\nHF_TOKEN: hf_abcdefgh"))
+        .containsExactly("PASSWORD", "HF_TOKEN");
+  }
+
+  @Test
+  void aHarmlessValueGivenByReferenceLeavesMeasurementsAlone() {
+    var secrets = new Secrets(Mask.of("STEPS", "1000"), FOLDER);
+
+    assertThat(secrets.hideInOutput("1000 of 21000")).isEqualTo("${env.STEPS} of 21000");
+    assertThat(secrets.hideInValue("1000")).isEqualTo("1000");
+  }
+
+  @Property(seed = "12", tries = 300)
+  void aValueIsHiddenWhereverItStands(@ForAll long seed) {
+    var random = new Random(seed);
+    IntFunction<String> text =
+        length -> random.ints(length, ' ', 0x17f).mapToObj(Character::toString).collect(joining());
+    String value = "x" + text.apply(7 + random.nextInt(40));
+
+    assertThat(
+            new Secrets(Mask.of("A", value), FOLDER)
+                .hideInOutput(
+                    text.apply(random.nextInt(50)) + value + text.apply(random.nextInt(50))))
+        .contains("${env.A}")
+        .doesNotContain(value);
+  }
+
+  @Test
+  void aCampaignTakesItsSecretsFromTheEnvironmentAndIsOtherwiseTheSame() {
+    var remover = new SecretRemover(NONE_KNOWN);
+    String campaign =
+        """
+        # API_TOKEN=in-a-comment
+        experiments:
+          - env: {API_TOKEN: 'it''s secret', N: "10, 20", OFF: no}
+            command: [./p, a*.dat, --api-token, another one]
+            script: |
+              # don't
+              run '--password=in-single' "--password=in-single" --password=in-single
+        """;
+
+    assertThat(new String(remover.fromCampaign(Path.of("c.yaml"), campaign.getBytes(UTF_8)), UTF_8))
+        .isEqualTo(
+            """
+            experiments:
+            - env:
+                API_TOKEN: "${env.API_TOKEN}"
+                N: "10, 20"
+                OFF: no
+              command:
+              - ./p
+              - a*.dat
+              - --api-token
+              - ${env.API_TOKEN_2}
+              script: |
+                # don't
+                run '--password='"${env.PASSWORD}"'' "--password=${env.PASSWORD}" --password="${env.PASSWORD}"
+            """);
+    assertThat(remover.variables()).containsExactly("API_TOKEN", "API_TOKEN_2", "PASSWORD");
+  }
+
+  @Test
+  void aCampaignWithoutSecretsKeepsItsComments() {
+    byte[] campaign = "# mine\nexperiments: [{env: {API_TOKEN: '${env.T}'}}]".getBytes(UTF_8);
+
+    assertThat(new SecretRemover(NONE_KNOWN).fromCampaign(Path.of("c.yaml"), campaign))
+        .isEqualTo(campaign);
+  }
+}

@@ -1,0 +1,8 @@
+// The shared libraries of this process: which were loaded, and whether MPI's are the ones calling.
+#pragma once
+
+#include <stdbool.h>
+
+// Tells whether MPI makes the current call for itself, and notes the libraries that the program has
+// loaded since the last one. What MPI opens for MPI_File_open is the program's.
+bool is_mpis_own_call(bool opens_file);

@@ -1,0 +1,37 @@
+// What a run's processes note of their reads, for the sealer. A note is its kind, a file's size and
+// time of modification, and a path or name: "R 120 1700000000000000000 /data/in.dat", ended by NUL.
+#pragma once
+
+// The attempt's folder has one file of notes for each view of the file systems. Its name is this
+// prefix, the host and the device of "/". One whose mode is 0 could not take all its notes.
+#define NOTES_PREFIX "notes-"
+
+typedef enum {
+  NOTE_ABSENT = 'A',
+  NOTE_PRESENT = 'P',
+  NOTE_READ = 'R',
+  NOTE_READ_BY_SHELL = 'S',
+  NOTE_PROGRAM = 'X',
+  // A program that no library can be preloaded into.
+  NOTE_STATIC_PROGRAM = 'U',
+  NOTE_LIBRARY = 'L',
+  NOTE_LIBRARY_FOLDER = 'H',
+  NOTE_LISTED = 'D',
+  // Listed by Python, to find modules.
+  NOTE_MODULE_FOLDER = 'I',
+  // Opened so that it may be changed, with its content left as it is.
+  NOTE_WRITABLE = 'W',
+  // Created, emptied, renamed or removed.
+  NOTE_REPLACED = 'C',
+  // Given another time, mode or owner.
+  NOTE_TOUCHED = 'T',
+  // Put into the mirror. The size and time are the original's.
+  NOTE_PROVIDED = 'G',
+  // A folder with more than MOST_PROVIDED_ENTRIES was listed in the mirror.
+  NOTE_TOO_LARGE = 'M',
+  NOTE_VARIABLE = 'V',
+  // An argument of an interpreter, which may be code.
+  NOTE_CODE = 'E',
+} note_kind;
+
+enum { MOST_PROVIDED_ENTRIES = 10000 };

@@ -1,0 +1,98 @@
+#include "run_places.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "note_format.h"
+
+enum { UNIT_SEPARATOR = 0x1f };
+
+run_places places;
+
+static bool read_field(const char **rest, char field[PATH_MAX]) {
+  const char *end = strchr(*rest, UNIT_SEPARATOR);
+  if (!end || end - *rest >= PATH_MAX) return false;
+  *(char *)mempcpy(field, *rest, end - *rest) = '\0';
+  *rest = end + 1;
+  return true;
+}
+
+bool places_read(const char *value) {
+  char flags[PATH_MAX];
+  if (!value || !read_field(&value, flags)) return false;
+  places.is_frozen = strchr(flags, 'f');
+  places.is_script = strchr(flags, 's');
+  return read_field(&value, places.results) && read_field(&value, places.attempt) &&
+         read_field(&value, places.folder) && read_field(&value, places.alias) &&
+         read_field(&value, places.packed) && join(places.mirror, places.attempt, "/mirror", NULL);
+}
+
+bool is_under(const char *path, const char *folder) {
+  size_t length = strlen(folder);
+  return !strncmp(path, folder, length) && (path[length] == '/' || !path[length]);
+}
+
+const char *original_of(const char *mirrored) {
+  const char *original = mirrored + strlen(places.mirror);
+  return *original ? original : "/";
+}
+
+bool join(char *path, ...) {
+  va_list parts;
+  va_start(parts, path);
+  size_t length = 0;
+  const char *part;
+  while ((part = va_arg(parts, const char *)) && length + strlen(part) < PATH_MAX) {
+    length = stpcpy(path + length, part) - path;
+  }
+  va_end(parts);
+  return !part;
+}
+
+const char *last_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+bool ends_with(const char *text, const char *end) {
+  return strlen(text) >= strlen(end) && !strcmp(text + strlen(text) - strlen(end), end);
+}
+
+bool is_stand_in(const char *path) {
+  char start[sizeof STAND_IN_PREFIX] = "";
+  return readlink(path, start, sizeof start - 1) > 0 && !strcmp(start, STAND_IN_PREFIX);
+}
+
+bool is_results_directory(const char *path) {
+  char marker[PATH_MAX];
+  return join(marker, path, "/reprise.json", NULL) && !access(marker, F_OK);
+}
+
+int64_t modified_ns(const struct stat *file) {
+  return file->st_mtim.tv_sec * INT64_C(1000000000) + file->st_mtim.tv_nsec;
+}
+
+bool is_copy(int64_t size, int64_t time_ns, int64_t original_size, int64_t original_ns) {
+  return size == original_size && time_ns <= original_ns &&
+         original_ns - time_ns < INT64_C(2000000000);
+}
+
+void name_notes(char name[NAME_MAX]) {
+  struct utsname system = {0};
+  struct stat root = {0};
+  uname(&system);
+  stat("/", &root);
+  snprintf(name, NAME_MAX, NOTES_PREFIX "%s-%llx", system.nodename,
+           (unsigned long long)root.st_dev);
+}
+
+// ReadRecord.java has the same list.
+bool is_installed(const char *path) {
+  static const char *const FOLDERS[] = {"/usr", "/lib", "/lib64", "/bin", "/sbin", "/etc", NULL};
+  const char *const *folder = FOLDERS;
+  while (*folder && !is_under(path, *folder)) folder++;
+  return *folder;
+}

@@ -1,0 +1,136 @@
+// The record is a sequence of numbered files, each with the facts that were new to it. A run adds
+// the next by a hard link, which only one can win, so no two runs ever disagree about an input.
+#include "record.h"
+
+#include <err.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "../run_places.h"
+
+#define FORMAT "1"
+
+static const char *const KIND_NAMES[] = {"file",    "rewritten", "folder",  "present", "absent",
+                                         "written", "variable",  "command", "copy",    "unseen"};
+
+static table recorded, stated;
+static const char *folder;
+static int parts;
+static struct utsname machine;
+
+static char *key_of(fact_kind kind, const char *subject) {
+  return formatted("%s %s", kind <= FACT_WRITTEN ? "path" : KIND_NAMES[kind], subject);
+}
+
+static fact *put(table *facts, fact_kind kind, const char *subject, const char *value,
+                 const char *host) {
+  fact *place = table_get(facts, key_of(kind, subject), sizeof *place);
+  *place = (fact){place->key, kind, subject, value, host, false};
+  return place;
+}
+
+fact *state_fact(fact_kind kind, const char *subject, const char *value) {
+  return put(&stated, kind, subject, value, machine.nodename);
+}
+
+const fact *stated_of(const char *path) {
+  return table_find(&stated, key_of(FACT_FILE, path));
+}
+
+const fact *record_of(const char *path) {
+  return table_find(&recorded, key_of(FACT_FILE, path));
+}
+
+static const char *next_field(const char **rest, const char *end) {
+  if (*rest >= end) errx(EXIT_FAILURE, "%s/%d is damaged", folder, parts);
+  const char *field = *rest;
+  *rest += strlen(field) + 1;
+  return field;
+}
+
+static void read_new_parts(void) {
+  size_t size;
+  for (const char *rest; (rest = read_file(formatted("%s/%d", folder, parts + 1), &size));) {
+    const char *end = rest + size;
+    parts++;
+    if (strcmp(next_field(&rest, end), FORMAT)) errx(EXIT_FAILURE, "%s has another format", folder);
+    const char *host = next_field(&rest, end);
+    for (const char *name; strcmp(name = next_field(&rest, end), "end");) {
+      fact_kind kind = FACT_FILE;
+      while (kind < FACT_UNSEEN && strcmp(name, KIND_NAMES[kind])) kind++;
+      const char *subject = next_field(&rest, end);
+      put(&recorded, kind, subject, next_field(&rest, end), host);
+    }
+  }
+}
+
+void record_open(const char *cell_folder) {
+  uname(&machine);
+  folder = formatted("%s/reads", cell_folder);
+  read_new_parts();
+}
+
+static bool is_same_state(const fact *a, const fact *b) {
+  if (a->kind == FACT_ABSENT || b->kind == FACT_ABSENT) return a->kind == b->kind;
+  return a->kind == FACT_PRESENT || b->kind == FACT_PRESENT || !strcmp(a->value, b->value);
+}
+
+typedef enum { KNOWN, NEW, CONTRADICTION } news;
+
+static news compare(fact *own) {
+  const fact *known = table_find(&recorded, own->key.name);
+  if (!known) return NEW;
+  if (known->kind >= FACT_WRITTEN) return KNOWN;
+  if (own->kind == FACT_WRITTEN) return NEW;
+  if (is_same_state(own, known)) {
+    return known->kind == FACT_PRESENT && own->kind != FACT_PRESENT ? NEW : KNOWN;
+  }
+  if (own->kind == FACT_REWRITTEN) {
+    own->kind = FACT_WRITTEN;
+    own->value = "";
+    return NEW;
+  }
+  // The nodes of one cluster may rightly have systems that differ.
+  return is_installed(own->subject) && strcmp(own->host, known->host) ? KNOWN : CONTRADICTION;
+}
+
+// Fails if another run has added a part meanwhile.
+static bool add_part(const char *content, size_t size) {
+  char *draft = formatted("%s/scratch-record", places.attempt);
+  char *part = formatted("%s/%d", folder, parts + 1);
+  FILE *file = fopen(draft, "w");
+  if (!file || fwrite(content, size, 1, file) != 1 || fclose(file)) err(EXIT_FAILURE, "%s", draft);
+  mkdir(folder, 0777);
+  if (!link(draft, part)) return !unlink(draft);
+  // Some file systems have no hard links.
+  if (errno == EEXIST || !access(part, F_OK)) return false;
+  if (rename(draft, part)) err(EXIT_FAILURE, "%s", part);
+  return true;
+}
+
+agreement record_extend(const fact **obstacle) {
+  for (;; read_new_parts()) {
+    char *content;
+    size_t size;
+    int new_facts = 0;
+    FILE *part = open_memstream(&content, &size);
+    fprintf(part, FORMAT "%c%s%c", 0, machine.nodename, 0);
+    *obstacle = NULL;
+    FOR_EACH(fact, own, stated) {
+      news found = compare(own);
+      if (found == CONTRADICTION || (found == NEW && own->is_unsure)) *obstacle = own;
+      if (found == CONTRADICTION) return CONTRADICTS;
+      if (found == KNOWN) continue;
+      fprintf(part, "%s%c%s%c%s%c", KIND_NAMES[own->kind], 0, own->subject, 0, own->value, 0);
+      new_facts++;
+    }
+    fprintf(part, "end%c", 0);
+    fclose(part);
+    if (*obstacle) return UNSURE;
+    if (new_facts == 0 || add_part(content, size)) return AGREES;
+  }
+}

@@ -1,0 +1,46 @@
+// What all processes of a run did with each path, gathered from their notes.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "../note_format.h"
+#include "../run_places.h"
+#include "table.h"
+
+#define KIND(note) (1u << ((note) - 'A'))
+
+enum {
+  ANY_READ = KIND(NOTE_READ) | KIND(NOTE_READ_BY_SHELL) | KIND(NOTE_PROGRAM) |
+             KIND(NOTE_STATIC_PROGRAM) | KIND(NOTE_LIBRARY),
+  ANY_WRITE = KIND(NOTE_WRITABLE) | KIND(NOTE_REPLACED) | KIND(NOTE_TOUCHED),
+};
+
+typedef struct {
+  int64_t size, time_ns;
+} stamp;
+
+typedef struct {
+  table_entry path;
+  uint32_t kinds;
+  // Whether it was read or listed before anything was done to it.
+  bool was_read_first;
+  bool was_read_in_two_versions;
+  stamp first_read, provided;
+} path_use;
+
+typedef struct {
+  table paths, variables, code;
+  // When the run began, early enough for a file system's coarse clock.
+  int64_t began_ns;
+  bool has_static_program;
+} run_usage;
+
+extern run_usage usage;
+
+// Reads the attempt's notes. Fails if some could not be written.
+bool usage_read(void);
+
+bool has_note(const path_use *use, note_kind kind);
+bool has_stamp(const struct stat *file, stamp expected);
+bool changed_since_start(const struct stat *file);
