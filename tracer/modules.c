@@ -15,18 +15,40 @@ typedef struct {
   char *path;
 } known_module;
 
-static const struct link_map *module_at(uintptr_t address) {
-  Dl_info symbol;
-  struct link_map *module;
-  return dladdr1((void *)address, &symbol, (void **)&module, RTLD_DL_LINKMAP) ? module : NULL;
+// Without a name, no module has the address.
+typedef struct {
+  uintptr_t address, base;
+  const char *name;
+} module_search;
+
+static int take_if_it_has_address(struct dl_phdr_info *module, size_t size, void *state) {
+  module_search *search = state;
+  (void)size;
+  for (int i = 0; i < module->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+    uintptr_t offset = search->address - (module->dlpi_addr + segment->p_vaddr);
+    if (segment->p_type == PT_LOAD && offset < segment->p_memsz) {
+      search->base = module->dlpi_addr;
+      search->name = module->dlpi_name;
+      return 1;
+    }
+  }
+  return 0;
 }
 
-static const known_module *describe(stream *s, const struct link_map *module) {
+// dladdr would also search all of the module's symbols, for each frame of each new call path.
+static module_search module_at(uintptr_t address) {
+  module_search search = {.address = address};
+  dl_iterate_phdr(take_if_it_has_address, &search);
+  return search;
+}
+
+static const known_module *describe(stream *s, module_search module) {
   known_module *known =
-      table_get(&s->modules, combine_keys(HANDLE_KEY(module), module->l_addr), sizeof *known);
+      table_get(&s->modules, combine_keys(HANDLE_KEY(module.name), module.base), sizeof *known);
   if (known && !known->path) {
     // The loader has no name for the executable itself.
-    known->path = realpath(module->l_name[0] ? module->l_name : "/proc/self/exe", NULL);
+    known->path = realpath(module.name[0] ? module.name : "/proc/self/exe", NULL);
     if (!known->path) return NULL;
     known->id = s->module_count++;
     trace_note(&s->file, NOTE_NAME, NULL, 0, known->path);
@@ -47,10 +69,10 @@ static void list_address(stream *s, uintptr_t address, const char *module, int64
 }
 
 void locate(stream *s, uintptr_t address, int64_t *module, int64_t *offset) {
-  const struct link_map *found = module_at(address);
-  const known_module *known = found ? describe(s, found) : NULL;
+  module_search found = module_at(address);
+  const known_module *known = found.name ? describe(s, found) : NULL;
   *module = known ? known->id : WILDCARD;
-  *offset = known ? (int64_t)(address - found->l_addr) : 0;
+  *offset = known ? (int64_t)(address - found.base) : 0;
   if (known) list_address(s, address, known->path, *offset);
 }
 
@@ -62,9 +84,9 @@ static bool is_named(const char *path, const char *const *patterns) {
 
 bool is_inside_mpi(uintptr_t address) {
   static const char *const parts[] = {"mca_*.so", "libmca_*", "libopen-*", "libhcoll*", NULL};
-  const struct link_map *module = module_at(address);
-  return module && (module == module_at((uintptr_t)dlsym(RTLD_NEXT, "PMPI_Comm_rank")) ||
-                    is_named(module->l_name, parts));
+  const char *name = module_at(address).name;
+  return name && (name == module_at((uintptr_t)dlsym(RTLD_NEXT, "PMPI_Comm_rank")).name ||
+                  is_named(name, parts));
 }
 
 static int note_mpi(struct dl_phdr_info *module, size_t size, void *state) {
