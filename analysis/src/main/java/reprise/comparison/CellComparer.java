@@ -25,21 +25,32 @@ import reprise.text.Numbers;
 public final class CellComparer {
   private CellComparer() {}
 
-  /** Fills {@code folder}, which must exist. */
+  /**
+   * Does one job's part of the slices and of the pairs of runs, and leaves it in {@code shared}.
+   */
+  public static void compareShare(
+      List<ComparedRun> runs, ComparisonSettings settings, Path shared, int part, int parts)
+      throws IOException {
+    new SharedSlices(shared).fill(runs, settings, part, parts);
+    new SharedPairs(shared).fill(ExaminedRuns.among(runs).pairs(), part, parts);
+  }
+
+  /** Fills {@code folder}, which must exist. It does what no job has left in {@code shared}. */
   public static void compare(
       List<ComparedRun> runs,
       ComparisonSettings settings,
       CodeFinder code,
-      SharedSlices shared,
+      Path shared,
       Path folder)
       throws IOException {
     List<Execution> executions = runs.stream().map(ComparedRun::execution).toList();
     List<Execution> conclusive =
         runs.stream().filter(ComparedRun::isConclusive).map(ComparedRun::execution).toList();
-    boolean runsDiffer = distinct(conclusive.stream().map(Execution::eventsOfThreads)) > 1;
+    boolean runsDiffer = ComparedRun.differ(runs);
     CellDistances measured =
-        CellDistances.take(runs, settings, shared, folder.resolve(DistanceFile.NAME));
-    Explanation explained = Explanation.of(runs, runsDiffer, measured);
+        CellDistances.take(
+            runs, settings, new SharedSlices(shared), folder.resolve(DistanceFile.NAME));
+    Explanation explained = Explanation.of(runs, measured, new SharedPairs(shared));
 
     List<String> notes = new ArrayList<>(explained.notes());
     if (runsDiffer && explained.sources().isEmpty()) {

@@ -2,6 +2,7 @@ package reprise.comparison;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import reprise.graph.Execution;
 import reprise.graph.RunFile;
 
@@ -14,6 +15,20 @@ public record ComparedRun(int number, Execution execution, Path graphFile, RunFi
 
   public static ComparedRun of(int number, RunFile.Stored stored) {
     return new ComparedRun(number, stored.execution(), stored.file(), stored.origin());
+  }
+
+  /** Whether any two of those that are conclusive do, apart from how their threads interleave. */
+  static boolean differ(List<ComparedRun> runs) {
+    return runs.stream()
+            .filter(ComparedRun::isConclusive)
+            .map(run -> run.execution.eventsOfThreads())
+            .distinct()
+            .count()
+        > 1;
+  }
+
+  long events() {
+    return execution.counts().events();
   }
 
   /** A trace that was cut short differs from others for no fault of the program's. */

@@ -19,11 +19,11 @@ import reprise.slice.SlicedRuns;
  * Where jobs that share a cell's kernel stage leave each slice's distances, for the job that joins
  * them.
  */
-public record SharedSlices(Path folder) {
+record SharedSlices(Path folder) {
   private static final BlockFormat FORMAT = new BlockFormat("RPRSLICE", 1);
 
   /** Measures every {@code parts}-th slice from number {@code part}, unless an earlier job has. */
-  public void fill(List<ComparedRun> runs, ComparisonSettings settings, int part, int parts)
+  void fill(List<ComparedRun> runs, ComparisonSettings settings, int part, int parts)
       throws IOException {
     SlicedRuns sliced = ChosenRuns.of(runs, settings).sliced();
     if (sliced == null) {

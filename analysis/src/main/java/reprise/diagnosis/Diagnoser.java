@@ -18,8 +18,8 @@ import reprise.replay.ReplayPlan;
 import reprise.results.Agreement;
 import reprise.results.Diagnosis;
 import reprise.source.AlignedRun;
+import reprise.source.Panel;
 import reprise.source.Source;
-import reprise.source.SourceFinder;
 import reprise.text.Numbers;
 
 /** Finds out what the events of a cell's finished runs leave open. */
@@ -278,11 +278,12 @@ public final class Diagnoser {
             .get(FollowUp.of("a replay of " + base.name(), base, ReplayPlan.of(run)))
             .filter(Trial::isTraced);
     if (replay.isPresent() && replay.get().execution().events() != base.execution().events()) {
-      var finder = new SourceFinder(base.execution().counts().events());
-      finder.add(new AlignedRun(base.number(), run.timeline()));
-      finder.add(new AlignedRun(0, replay.get().index().timeline()));
+      List<AlignedRun> pair =
+          List.of(
+              new AlignedRun(base.number(), run.timeline()),
+              new AlignedRun(0, replay.get().index().timeline()));
       List<Source> behind =
-          finder.sources().stream()
+          Panel.sourcesAmong(pair).stream()
               .filter(source -> source.cause() == Source.Cause.PROGRAM)
               .map(source -> source.with(Source.Evidence.FORCED))
               .toList();

@@ -33,6 +33,15 @@ public final class ByteWriter {
   }
 
   public void unsigned(long value) {
+    // Nearly all numbers take one byte, and this much is short enough to be inlined.
+    if ((value & ~0x7FL) == 0 && size < bytes.length) {
+      bytes[size++] = (byte) value;
+    } else {
+      longNumber(value);
+    }
+  }
+
+  private void longNumber(long value) {
     reserve(LONGEST_NUMBER);
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {

@@ -1,10 +1,13 @@
 package reprise.graph;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import reprise.files.ByteReader;
 import reprise.files.ByteWriter;
@@ -17,9 +20,11 @@ import reprise.model.RankLog;
  * show before its model is read.
  *
  * @param digests by an <em>aspect</em>: a call path, and one of the fields of its calls
+ * @param choosers for each call path with wildcards or polls, a digest of it and the ranks that had
+ *     them
  */
-public record PathDigests(Map<Long, Long> digests) {
-  static final PathDigests NONE = new PathDigests(Map.of());
+public record PathDigests(Map<Long, Long> digests, List<Long> choosers) {
+  static final PathDigests NONE = new PathDigests(Map.of(), List.of());
 
   private static final int COUNT = 0;
   private static final int PEERS = 1;
@@ -30,18 +35,30 @@ public record PathDigests(Map<Long, Long> digests) {
 
   static PathDigests of(MatchedRun run) {
     long[] sums = new long[FIELDS * run.sites.paths.size()];
-    run.ranks.forEach(rank -> add(rank, run.sites, sums));
+    Map<Integer, Long> choosers = new TreeMap<>();
+    for (RankIndex rank : run.ranks) {
+      add(rank, run.sites, sums)
+          .forEach(
+              path ->
+                  choosers.merge(
+                      path, Hash.of(run.sites.paths.get(path).id(), rank.rank), Long::sum));
+    }
     Map<Long, Long> digests = new TreeMap<>();
     for (int at = 0; at < sums.length; at++) {
       digests.put(Hash.of(run.sites.paths.get(at / FIELDS).id(), at % FIELDS), sums[at]);
     }
-    return new PathDigests(digests);
+    return new PathDigests(digests, List.copyOf(choosers.values()));
   }
 
-  private static void add(RankIndex rank, Sites sites, long[] sums) {
+  /** Returns the paths at which the rank had a wildcard or a poll. */
+  private static IntStream add(RankIndex rank, Sites sites, long[] sums) {
     RankLog log = rank.log;
+    boolean[] hasChoice = new boolean[sites.paths.size()];
     for (int row = 0; row < log.size(); row++) {
       Operation operation = log.operation(row);
+      if (isChoice(operation, log.peer(row))) {
+        hasChoice[sites.pathNumber(log.site(row))] = true;
+      }
       if (operation.hasEnvelope() || operation == Operation.ANSWERED) {
         // A wildcard counts where it was posted, with what it came to match.
         int known =
@@ -53,6 +70,13 @@ public record PathDigests(Map<Long, Long> digests) {
         sums[at + AMOUNTS] = sums[at + AMOUNTS] * ODD_MULTIPLIER + log.amount(known);
       }
     }
+    return IntStream.range(0, hasChoice.length).filter(path -> hasChoice[path]);
+  }
+
+  private static boolean isChoice(Operation operation, int peer) {
+    return (operation == Operation.POST || operation == Operation.PROBE)
+        ? peer == RankLog.WILDCARD
+        : (operation == Operation.MISSED || operation == Operation.ANSWERED);
   }
 
   public Set<Long> aspectsThatDifferFrom(PathDigests other) {
@@ -63,6 +87,8 @@ public record PathDigests(Map<Long, Long> digests) {
 
   ByteWriter encode() {
     var out = new ByteWriter();
+    out.unsigned(choosers.size());
+    choosers.forEach(out::unsigned);
     digests.forEach(
         (aspect, digest) -> {
           out.unsigned(aspect);
@@ -72,10 +98,14 @@ public record PathDigests(Map<Long, Long> digests) {
   }
 
   static PathDigests decode(ByteReader in) throws DamagedFileException {
+    List<Long> choosers = new ArrayList<>();
+    for (int left = in.count(); left > 0; left--) {
+      choosers.add(in.unsigned());
+    }
     Map<Long, Long> digests = new TreeMap<>();
     while (in.hasMore()) {
       digests.put(in.unsigned(), in.unsigned());
     }
-    return new PathDigests(digests);
+    return new PathDigests(digests, choosers);
   }
 }

@@ -12,7 +12,7 @@ import reprise.model.MpiFunction;
 
 /** A run, indexed for comparing with others. */
 public final class AlignedRun {
-  final int number;
+  public final int number;
   final Timeline timeline;
   final EventGraph graph;
   final Timeline.Events events;

@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import reprise.graph.CallPath;
 import reprise.graph.Hash;
@@ -38,10 +37,6 @@ final class Lanes {
 
   Collection<Lane> all() {
     return lanes.values();
-  }
-
-  Set<Long> keys() {
-    return lanes.keySet();
   }
 
   IntArrayList items(int rank, CallPath path) {

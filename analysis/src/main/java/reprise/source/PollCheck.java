@@ -151,7 +151,7 @@ final class PollCheck {
     if ((suspect.proof == null || (isDirect && suspect.alternative != 0))
         && (a.couldHaveFoundWhat(b) || b.couldHaveFoundWhat(a))) {
       suspect.proof =
-          new Suspect.Proof(
+          new PairFindings.Proof(
               Examples.of(rank, a.run, describe(a, b), b.run, describe(b, a)), null, List.of());
       suspect.alternative =
           isDirect || a.run.path(inA).id() != b.run.path(inB).id() ? 0 : a.run.path(inA).id();

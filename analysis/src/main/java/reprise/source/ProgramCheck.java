@@ -112,7 +112,7 @@ final class ProgramCheck {
     if (suspect.proof == null || (suspect.alternative != 0 && alternative == 0)) {
       suspect.alternative = alternative;
       suspect.proof =
-          new Suspect.Proof(
+          new PairFindings.Proof(
               Examples.ofEvents(rank, side.run, vertex, other.run, counterpart),
               isPostedOtherwise ? path : null,
               List.of());

@@ -7,15 +7,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.graph.CallPath;
+import reprise.source.PairFindings.Charge;
+import reprise.source.PairFindings.Proof;
 
 /** What has been found so far against one call path under one cause. */
 final class Suspect {
   private static final int MOST_CONSEQUENCES = 5;
-
-  /** The first proof that the call is a source. */
-  record Proof(Source.Example example, @Nullable CallPath completedAt, List<Source.Rival> rivals) {}
 
   final CallPath path;
   final Source.Cause cause;
@@ -44,6 +44,26 @@ final class Suspect {
     other.blamed.forEach((call, events) -> blamed.merge(call, events, Long::sum));
   }
 
+  void add(Charge charge) {
+    calls += charge.calls();
+    varied += charge.varied();
+    charge.blamed().forEach(other -> blamed.merge(other.call(), other.events(), Long::sum));
+    if (charge.proof() != null
+        && (proof == null || (alternative != 0 && charge.alternative() == 0))) {
+      proof = charge.proof();
+      alternative = charge.alternative();
+    }
+  }
+
+  Charge charge() {
+    return new Charge(path, cause, calls, varied, proof, alternative, blamedCalls().toList());
+  }
+
+  private Stream<Source.Consequence> blamedCalls() {
+    return blamed.entrySet().stream()
+        .map(other -> new Source.Consequence(other.getKey(), other.getValue()));
+  }
+
   long events() {
     return blamed.values().stream().mapToLong(Long::longValue).sum();
   }
@@ -54,10 +74,8 @@ final class Suspect {
     Source.Call completion =
         found.completedAt() == null ? null : Source.Call.of(found.completedAt());
     List<Source.Consequence> consequences =
-        blamed.entrySet().stream()
-            .filter(
-                other -> !sources.contains(other.getKey()) && !other.getKey().equals(completion))
-            .map(other -> new Source.Consequence(other.getKey(), other.getValue()))
+        blamedCalls()
+            .filter(other -> !sources.contains(other.call()) && !other.call().equals(completion))
             .sorted(
                 Comparator.comparingLong(Source.Consequence::events)
                     .reversed()

@@ -31,6 +31,28 @@ final class Suspects {
         .toList();
   }
 
+  void add(PairFindings findings) {
+    findings.charges().forEach(charge -> of(charge.path(), charge.cause()).add(charge));
+  }
+
+  PairFindings findings() {
+    return new PairFindings(
+        PairFindings.FORMAT, all.values().stream().map(Suspect::charge).toList());
+  }
+
+  /** A start for further pairs, which knows what has been proven and has counted nothing. */
+  Suspects proofsAlone() {
+    var start = new Suspects();
+    for (Suspect suspect : all.values()) {
+      if (suspect.proof != null) {
+        Suspect copy = start.of(suspect.path, suspect.cause);
+        copy.proof = suspect.proof;
+        copy.alternative = suspect.alternative;
+      }
+    }
+    return start;
+  }
+
   private static long key(long path, Source.Cause cause) {
     return Hash.of(path, cause.ordinal());
   }

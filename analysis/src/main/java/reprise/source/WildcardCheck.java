@@ -51,7 +51,7 @@ final class WildcardCheck {
     }
   }
 
-  private static Optional<Suspect.Proof> prove(
+  private static Optional<PairFindings.Proof> prove(
       AlignedRun run, Timeline.Wildcard chosen, AlignedRun other, Timeline.Wildcard otherwise) {
     int[] rivals =
         chosen.sender() < 0
@@ -74,7 +74,7 @@ final class WildcardCheck {
                     .computeIfAbsent(Source.Call.of(run.path(send)), unused -> new ArrayList<>())
                     .add(run.rankOf[send]));
     return Optional.of(
-        new Suspect.Proof(
+        new PairFindings.Proof(
             Examples.of(
                 chosen.rank(), run, Examples.match(chosen), other, Examples.match(otherwise)),
             chosen.completion() < 0 ? null : run.path(chosen.completion()),

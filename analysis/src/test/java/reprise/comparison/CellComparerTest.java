@@ -44,9 +44,9 @@ class CellComparerTest {
       runs.add(ComparedRun.of(runs.size() + 1, trace, trace.path()));
     }
     var settings = ComparisonSettings.of(analysis, List.of(), false);
-    var shared = new SharedSlices(folder.resolve("shared"));
+    Path shared = folder.resolve("shared");
     for (int part : partsOfThree) {
-      shared.fill(runs, settings, part, 3);
+      CellComparer.compareShare(runs, settings, shared, part, 3);
     }
     CellComparer.compare(runs, settings, new CodeFinder(List.of(), Instant.EPOCH), shared, folder);
     return Comparison.read(folder);
@@ -92,10 +92,55 @@ class CellComparerTest {
 
     assertThat(compare(List.of(racing(1), racing(2)), kernels, 0, 1)).isEqualTo(alone);
     assertThat(Folders.names(folder.resolve("shared")))
-        .containsExactly("eh-position.0", "idle.-1", "idle.2", "wl-position-1.0");
+        .containsExactly(
+            "eh-position.0", "idle.-1", "idle.2", "pairs.1", "pairs.2", "wl-position-1.0");
     Files.copy(folder.resolve("shared/eh-position.0"), folder.resolve("shared/eh-position.1"));
     assertThat(compare(List.of(racing(1), racing(2)), kernels).kernels().get(1).hasDistance())
         .isFalse();
+  }
+
+  /** The bits of {@code winners} say who wins each of six races. */
+  private static TraceScript racingSixTimes(int winners) {
+    var trace = new TraceScript(3);
+    for (int race = 0; race < 6; race++) {
+      int winner = 1 + (winners >> race & 1);
+      trace.rank(1).send(0, 0, 0, 4);
+      trace.rank(2).send(0, 0, 0, 4);
+      trace.rank(0).at(race + 1).receive(TraceScript.ANY, winner);
+      trace.rank(0).receive(TraceScript.ANY, 3 - winner);
+      trace.barrier();
+    }
+    return trace;
+  }
+
+  @Test
+  void jobsThatShareThePairsOfRunsFindWhatOneJobDoes() throws IOException {
+    List<TraceScript> traces =
+        IntStream.range(0, RunPairs.LARGEST_PANEL + 5)
+            .mapToObj(CellComparerTest::racingSixTimes)
+            .toList();
+    Comparison alone = compare(traces);
+
+    assertThat(alone.sources())
+        .extracting(Source::line)
+        .containsExactlyInAnyOrder(1, 2, 3, 4, 5, 6);
+    assertThat(compare(traces, Analysis.DEFAULT, 1)).isEqualTo(alone);
+    assertThat(Folders.names(folder.resolve("shared")))
+        .filteredOn(name -> name.startsWith("pairs"))
+        .containsExactly("pairs.34", "pairs.37");
+    assertThat(compare(traces, Analysis.DEFAULT, 0, 2)).isEqualTo(alone);
+  }
+
+  @Test
+  void pairsThatAnotherJobComparedAreTakenOverUnlessTheirFileIsDamaged() throws IOException {
+    List<TraceScript> traces = List.of(racing(1), racing(2));
+    Comparison whole = compare(traces, Analysis.DEFAULT, 0);
+    Path shared = folder.resolve("shared");
+
+    Files.writeString(shared.resolve("pairs.2"), Files.readString(shared.resolve("pairs.1")));
+    assertThat(compare(traces).sources()).isEmpty();
+    Files.writeString(shared.resolve("pairs.2"), "{");
+    assertThat(compare(traces)).isEqualTo(whole);
   }
 
   /** Ranks 1 and 2 race to rank 0 again and again at line 1, and then once at line 2. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -78,10 +79,11 @@ class CausalityTest {
   }
 
   private static List<Source> sources(long... seeds) {
-    var finder = new SourceFinder(1);
-    for (int run = 0; run < seeds.length; run++) {
-      finder.add(new AlignedRun(run + 1, new SimulatedRun(seeds[run], 3, 150).trace.timeline()));
-    }
-    return finder.sources();
+    return Panel.sourcesAmong(
+        IntStream.range(0, seeds.length)
+            .mapToObj(
+                run ->
+                    new AlignedRun(run + 1, new SimulatedRun(seeds[run], 3, 150).trace.timeline()))
+            .toList());
   }
 }

@@ -3,16 +3,17 @@ package reprise.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import reprise.graph.TraceScript;
 
 class PollCheckTest {
   private static List<String> sourcesOf(TraceScript... runs) {
-    var finder = new SourceFinder(1);
-    for (int run = 0; run < runs.length; run++) {
-      finder.add(new AlignedRun(run + 1, runs[run].timeline()));
-    }
-    return finder.sources().stream()
+    List<AlignedRun> aligned =
+        IntStream.range(0, runs.length)
+            .mapToObj(run -> new AlignedRun(run + 1, runs[run].timeline()))
+            .toList();
+    return Panel.sourcesAmong(aligned).stream()
         .map(source -> source.mpiFunction() + ":" + source.line() + " " + source.cause())
         .toList();
   }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import reprise.comparison.Comparison;
 import reprise.comparison.DistanceFile;
-import reprise.comparison.SharedSlices;
 import reprise.comparison.Views;
 import reprise.files.DamagedFileException;
 import reprise.files.Fingerprint;
@@ -143,9 +142,13 @@ public record CellInventory(
     return isDiagnosed() ? Diagnosis.read(diagnosis()).wanted() : List.of();
   }
 
-  public SharedSlices sharedSlices() {
-    return new SharedSlices(
-        progress.folder().path().resolve("attempts").resolve("slices-" + comparison.getFileName()));
+  /** Where jobs that share the comparison leave their parts of it. */
+  public Path comparisonParts() {
+    return progress
+        .folder()
+        .path()
+        .resolve("attempts")
+        .resolve("parts-" + comparison.getFileName());
   }
 
   public boolean isCompared() throws IOException {

@@ -4,7 +4,7 @@ package reprise.manifest;
 public enum AnalysisStage {
   /** Each job stores the models of its share of the runs. */
   GRAPH("graph"),
-  /** Each job measures its share of the slices. */
+  /** Each job measures its share of the slices, and compares its share of the pairs of runs. */
   KERNEL("kernel"),
   /** One job does all that is left, and draws the report. */
   REPORT("analysis");

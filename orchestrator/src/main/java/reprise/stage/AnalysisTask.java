@@ -229,10 +229,11 @@ public final class AnalysisTask {
   private void measure(CellInventory cell, List<ComparedRun> runs) throws IOException {
     log.accept("kernel " + cell.cell().id());
     if (stage == AnalysisStage.KERNEL) {
-      cell.sharedSlices().fill(runs, intent.comparisonOf(cell.cell()), part - 1, parts);
+      CellComparer.compareShare(
+          runs, intent.comparisonOf(cell.cell()), cell.comparisonParts(), part - 1, parts);
     } else {
       publishComparison(cell, runs);
-      Folders.delete(cell.sharedSlices().folder());
+      Folders.delete(cell.comparisonParts());
     }
   }
 
@@ -251,7 +252,7 @@ public final class AnalysisTask {
                 runs,
                 intent.comparisonOf(cell.cell()),
                 RunFolders.codeOf(cell, directory, intent),
-                cell.sharedSlices(),
+                cell.comparisonParts(),
                 draft);
           }
           RunTableWriter.write(cell, runs, secrets, draft);

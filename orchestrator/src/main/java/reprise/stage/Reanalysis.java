@@ -20,7 +20,6 @@ import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
 import reprise.comparison.ComparisonSettings;
 import reprise.comparison.KdtsComparer;
-import reprise.comparison.SharedSlices;
 import reprise.diagnosis.Diagnoser;
 import reprise.diagnosis.FollowUpStore;
 import reprise.diagnosis.Questions;
@@ -254,7 +253,7 @@ public final class Reanalysis {
                     run.file(),
                     graphs.resolve(run.file().folder().getFileName() + ".bin")));
     LOG.debug("kernel {} runs", runs.size());
-    CellComparer.compare(runs, settings, code, new SharedSlices(graphs), folder);
+    CellComparer.compare(runs, settings, code, graphs, folder);
     return runs;
   }
 }
