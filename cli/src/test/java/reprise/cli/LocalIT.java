@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import reprise.directory.LogTail;
 import reprise.files.Bundled;
@@ -26,6 +28,14 @@ class LocalIT extends SchedulerContract {
     return "local";
   }
 
+  /** No Java is named for the analysis, so the driver does the small ones, as it does for users. */
+  @Override
+  void site(String... lines) throws IOException {
+    boolean saysHowToAnalyse = Arrays.stream(lines).anyMatch(line -> line.contains("analysis:"));
+    String analysis = saysHowToAnalyse ? "" : "analysis: {jobs: 1}";
+    super.site(Stream.concat(Arrays.stream(lines), Stream.of(analysis)).toArray(String[]::new));
+  }
+
   @Override
   String awkwardDirectory() {
     return super.awkwardDirectory() + " \"b\"\\\nc=d";
@@ -34,7 +44,6 @@ class LocalIT extends SchedulerContract {
   @Test
   @TakesLong
   void aKillAtARandomMomentOfEveryStageLosesNothing() throws Exception {
-    analyseInOwnProcess();
     // Enough messages that the analysis stages last long enough to be hit.
     var study = new Study(workspace, 5, "env: {RACES: 150000}");
     var random = new Random(11);
@@ -142,9 +151,35 @@ class LocalIT extends SchedulerContract {
         .contains("solver-p2: deterministic", "leaves out 3 failed attempts");
   }
 
+  @ParameterizedTest
+  @CsvSource({"1K, false", "3M, true"})
+  void onlyALargeAnalysisGetsAJvmOfItsOwn(String size, boolean startsJava) throws Exception {
+    workspace.write(
+        "c.yaml",
+        "{runs: 2, experiments: [{command: truncate -s %s made, tracing: off}]}".formatted(size));
+
+    workspace.reprise(0, "run", "c.yaml", "-o", "out");
+
+    String log = Files.readString(workspace.root.resolve("out/jobs/0001/analysis.log"));
+    assertThat(log).containsOnlyOnce("plot");
+    assertThat(log.contains("Picked up JAVA_TOOL_OPTIONS")).isEqualTo(startsJava);
+    awaitNoProcess();
+  }
+
+  @Test
+  void theReportIsMadeThoughTheDriverWasKilled() throws Exception {
+    var driver = new AtomicReference<Workspace.Started>();
+    Study study = midway(driver::set);
+
+    driver.get().process().destroyForcibly().waitFor();
+    study.release("hold", 3);
+
+    awaitNoProcess();
+    study.assertComplete(4);
+  }
+
   @Test
   void aFullDiskIsNoEvidenceAndLosesNothing() throws Exception {
-    analyseInOwnProcess();
     var study = new Study(workspace, 4);
     Path disk = mountSmallDisk("40m");
 

@@ -37,6 +37,7 @@ import reprise.reuse.LaunchEnvironment;
 import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
 import reprise.site.Site;
+import reprise.stage.SmallAnalysis;
 import reprise.text.Numbers;
 import reprise.toolchain.Toolchains;
 
@@ -388,7 +389,10 @@ public final class Dispatcher {
             scheduler.submit(
                 entry.request(),
                 folder.path().resolve(entry.script()),
-                takesTurns || entry.job().analyses() ? List.copyOf(earlier) : List.of());
+                takesTurns || entry.job().analyses() ? List.copyOf(earlier) : List.of(),
+                () ->
+                    SmallAnalysis.standInFor(
+                        entry.job(), folder, directory, Dispatcher.this::resumeFromJob));
         folder.recordId(entry.job(), id);
         (entry.job().analyses() ? ofStage : earlier).add(id);
         refusedElements -= entry.job().elements().size();

@@ -12,6 +12,7 @@ import reprise.scheduler.JobRequest;
 import reprise.scheduler.JobStatus;
 import reprise.scheduler.Scheduler;
 import reprise.scheduler.SchedulerException;
+import reprise.scheduler.StandIn;
 
 /**
  * Gets a scheduler through its outages: tries again, and makes no second job when a reply is lost.
@@ -31,14 +32,17 @@ final class PatientScheduler {
     this.observer = observer;
   }
 
-  String submit(JobRequest job, Path script, List<String> after) throws SchedulerException {
+  String submit(JobRequest job, Path script, List<String> after, StandIn standIn)
+      throws SchedulerException {
     for (int failures = 0; ; failures++) {
       try {
         Optional<JobStatus> made =
             failures == 0
                 ? Optional.empty()
                 : scheduler.query(commands, Set.of(job.name())).stream().findFirst();
-        return made.isPresent() ? made.get().id() : scheduler.submit(commands, job, script, after);
+        return made.isPresent()
+            ? made.get().id()
+            : scheduler.submit(commands, job, script, after, standIn);
       } catch (SchedulerException e) {
         if (e.kind() != SchedulerException.Kind.NO_ANSWER) {
           throw e;

@@ -1,9 +1,10 @@
 package reprise.launch;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import reprise.process.Processes;
+import reprise.scheduler.Scheduler;
 
 /** Repeats a look, ever more rarely while nothing changes. */
 final class Poller {
@@ -20,13 +21,15 @@ final class Poller {
     Finding take() throws IOException;
   }
 
+  private final Scheduler scheduler;
   private final Duration shortest;
   private final Duration longest;
   private long pauseMillis;
 
-  Poller(Duration shortest, Duration longest) {
-    this.shortest = shortest;
-    this.longest = longest;
+  Poller(Scheduler scheduler) {
+    this.scheduler = scheduler;
+    shortest = scheduler.capabilities().shortestPoll();
+    longest = scheduler.capabilities().longestPoll();
     pauseMillis = shortest.toMillis();
   }
 
@@ -43,9 +46,16 @@ final class Poller {
               : Math.min(longest.toMillis(), pauseMillis * 3 / 2);
       // However large the campaign, looking takes a small part of the time.
       long tookMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
-      Processes.sleep(
-          Duration.ofMillis(
-              Math.max(pauseMillis, Math.min(longest.toMillis() * 10, tookMillis * 4))));
+      pause(Math.max(pauseMillis, Math.min(longest.toMillis() * 10, tookMillis * 4)));
+    }
+  }
+
+  private void pause(long millis) throws InterruptedIOException {
+    try {
+      scheduler.awaitNews(Duration.ofMillis(millis));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
     }
   }
 }

@@ -18,9 +18,9 @@ import reprise.files.BadInputException;
 import reprise.manifest.Intent;
 import reprise.manifest.Launch;
 import reprise.manifest.PlannedCell;
-import reprise.scheduler.Capabilities;
 import reprise.scheduler.JobStatus;
 import reprise.scheduler.SchedulerException;
+import reprise.scheduler.Schedulers;
 
 /** Waits for a campaign's jobs, and resubmits what they lost. It keeps nothing that matters. */
 public final class Supervisor {
@@ -51,9 +51,7 @@ public final class Supervisor {
 
   /** Returns what there is once no job is alive and no further launch would help. */
   public Inventory supervise() throws IOException {
-    Capabilities scheduler = goal.site().capabilities();
-    var poller = new Poller(scheduler.shortestPoll(), scheduler.longestPoll());
-    poller.repeat(this::look);
+    new Poller(Schedulers.named(goal.site().scheduler())).repeat(this::look);
     return requireNonNull(lastInventory);
   }
 

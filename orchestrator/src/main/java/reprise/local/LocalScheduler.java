@@ -3,6 +3,7 @@ package reprise.local;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,7 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import reprise.files.Bundled;
 import reprise.files.TextFiles;
 import reprise.process.Processes;
@@ -21,19 +26,23 @@ import reprise.scheduler.JobStatus;
 import reprise.scheduler.Scheduler;
 import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
+import reprise.scheduler.StandIn;
 
 /**
  * Runs each job as a process of this machine that waits for its predecessors by itself, so that it
  * needs no driver. A job is found again by the name on its command line.
  */
 public final class LocalScheduler implements Scheduler {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalScheduler.class);
   private static final String WRAPPER = Bundled.text("scripts/local-job");
 
   /** The place of the job's name in {@code bash -c WRAPPER NAME ...}. */
   private static final int NAME_WORD = 3;
 
   /** Jobs started by this process, which need not be searched for. */
-  private static final Map<String, Long> OWN_JOBS = new ConcurrentHashMap<>();
+  private static final Map<String, Process> OWN_JOBS = new ConcurrentHashMap<>();
+
+  private static final Semaphore OWN_JOBS_ENDED = new Semaphore(0);
 
   /** Called by the service loader. */
   public LocalScheduler() {}
@@ -45,7 +54,7 @@ public final class LocalScheduler implements Scheduler {
 
   @Override
   public Capabilities capabilities() {
-    return new Capabilities(false, false, true, Duration.ofMillis(100), Duration.ofMillis(300));
+    return new Capabilities(false, false, true, Duration.ofMillis(250), Duration.ofMillis(500));
   }
 
   @Override
@@ -66,6 +75,13 @@ public final class LocalScheduler implements Scheduler {
   @Override
   public String submit(Commands commands, JobRequest job, Path script, List<String> after)
       throws SchedulerException {
+    return submit(commands, job, script, after, StandIn.NONE);
+  }
+
+  @Override
+  public String submit(
+      Commands commands, JobRequest job, Path script, List<String> after, StandIn standIn)
+      throws SchedulerException {
     List<String> words =
         new ArrayList<>(
             List.of(
@@ -78,22 +94,50 @@ public final class LocalScheduler implements Scheduler {
                 String.valueOf(job.elements())));
     words.addAll(after);
     try {
-      long pid =
-          Processes.start(words, Processes.userEnvironment(), requireNonNull(script.getParent()))
-              .pid();
-      OWN_JOBS.put(job.name(), pid);
-      return String.valueOf(pid);
+      Process process =
+          Processes.startWithOpenInput(
+              words, Processes.userEnvironment(), requireNonNull(script.getParent()));
+      List<Process> earlier =
+          OWN_JOBS.values().stream()
+              .filter(own -> after.contains(String.valueOf(own.pid())))
+              .toList();
+      OWN_JOBS.put(job.name(), process);
+      var holder =
+          new Thread(
+              () ->
+                  hold(process, earlier, earlier.size() == after.size() ? standIn : StandIn.NONE));
+      holder.setDaemon(true);
+      holder.start();
+      return String.valueOf(process.pid());
     } catch (IOException e) {
       throw new SchedulerException(
           SchedulerException.Kind.REFUSED, "bash could not be started: " + e.getMessage());
     }
   }
 
+  /** A job waits until its input is closed, which also happens if this process dies. */
+  private static void hold(Process job, List<Process> earlier, StandIn standIn) {
+    OutputStream input = job.getOutputStream();
+    try (input) {
+      boolean allWentWell = true;
+      for (Process other : earlier) {
+        allWentWell &= other.waitFor() == 0;
+      }
+      if (allWentWell && job.isAlive() && standIn.tryToDoJob()) {
+        job.destroy();
+      }
+    } catch (IOException | RuntimeException | InterruptedException e) {
+      LOG.debug("the job starts by itself", e);
+    }
+    job.onExit().join();
+    OWN_JOBS_ENDED.release();
+  }
+
   @Override
   public List<JobStatus> query(Commands commands, Set<String> names) {
     Stream<Long> candidates =
         OWN_JOBS.keySet().containsAll(names)
-            ? names.stream().map(OWN_JOBS::get)
+            ? names.stream().map(OWN_JOBS::get).map(Process::pid)
             : ProcessHandle.allProcesses().map(ProcessHandle::pid);
     List<JobStatus> found = new ArrayList<>();
     for (long pid : candidates.toList()) {
@@ -111,6 +155,13 @@ public final class LocalScheduler implements Scheduler {
       }
     }
     return found;
+  }
+
+  @Override
+  public void awaitNews(Duration longest) throws InterruptedException {
+    if (OWN_JOBS_ENDED.tryAcquire(longest.toMillis(), TimeUnit.MILLISECONDS)) {
+      OWN_JOBS_ENDED.drainPermits();
+    }
   }
 
   @Override

@@ -101,7 +101,8 @@ public final class Processes {
                 request.stdin() == null ? "/dev/null" : request.stdin().toString()));
     words.addAll(request.words());
     LOG.debug("running {}", request.words());
-    Process process = start(words, environment, folder);
+    Process process = startWithOpenInput(words, environment, folder);
+    process.getOutputStream().close();
     var out = new Capture(process.getInputStream());
     var err = new Capture(process.getErrorStream());
     try {
@@ -125,7 +126,7 @@ public final class Processes {
     }
   }
 
-  public static synchronized Process start(
+  public static synchronized Process startWithOpenInput(
       List<String> words, Map<String, String> environment, Path folder) throws IOException {
     if (shuttingDown) {
       throw new InterruptedIOException();
@@ -139,7 +140,6 @@ public final class Processes {
           }
         };
     Process process = CommandLauncherFactory.createVMLauncher().exec(line, environment, folder);
-    process.getOutputStream().close();
     STARTED.removeIf(earlier -> !earlier.isAlive());
     STARTED.push(process);
     return process;

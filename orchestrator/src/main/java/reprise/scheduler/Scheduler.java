@@ -1,6 +1,7 @@
 package reprise.scheduler;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,8 +40,23 @@ public interface Scheduler {
   String submit(Commands commands, JobRequest job, Path script, List<String> after)
       throws SchedulerException;
 
+  /**
+   * The same, for a job that the submitter may be able to do itself when its turn comes. Only a
+   * scheduler whose jobs run beside their submitter can make use of that.
+   */
+  default String submit(
+      Commands commands, JobRequest job, Path script, List<String> after, StandIn standIn)
+      throws SchedulerException {
+    return submit(commands, job, script, after);
+  }
+
   /** What the scheduler still knows of the jobs with these names, in one query. */
   List<JobStatus> query(Commands commands, Set<String> names) throws SchedulerException;
+
+  /** Waits between two queries. It may return early, if it knows that a job has ended. */
+  default void awaitNews(Duration longest) throws InterruptedException {
+    Thread.sleep(longest.toMillis());
+  }
 
   /** Ids of jobs that have ended are no error. */
   void cancel(Commands commands, List<String> ids) throws SchedulerException;
