@@ -25,6 +25,12 @@ public final class Symbols {
       Pattern.compile(
           "lib(mpi|mpich)(fort|cxx|f90)?(_\\w+)?\\.so.*|MPI(\\.\\w+)?\\.(cpython|abi3|pypy).*\\.so");
 
+  /**
+   * The libraries that start main and threads. Their functions have names only on some machines.
+   */
+  private static final Pattern RUNTIME =
+      Pattern.compile("lib(c|pthread|stdc\\+\\+|gomp|i?omp5?)(-[0-9.]+)?\\.so.*");
+
   /** Tools' wrappers, and those of libraries, such as hypre_MPI_Iprobe, decide nothing. */
   private static final Pattern PASSES_CALL_ON =
       Pattern.compile("(\\w*_)?P?MPI_[A-Z][a-z]\\w*|MPI::.*");
@@ -101,7 +107,8 @@ public final class Symbols {
   }
 
   /**
-   * The program's own path to a call, without MPI's bindings, tools' wrappers and what starts main.
+   * The program's own path to a call, without MPI's bindings, tools' wrappers and what starts main
+   * or a thread.
    */
   public List<SourceFrame> pathOf(CallSite site) {
     return paths.computeIfAbsent(site, this::resolve);
@@ -120,7 +127,15 @@ public final class Symbols {
         site.frames().stream().anyMatch(CallSite.Line.class::isInstance)
             ? -1
             : path.stream().map(SourceFrame::function).toList().lastIndexOf("main");
-    return main < 0 ? path : path.subList(0, main + 1);
+    return main < 0 ? withoutRuntime(path) : path.subList(0, main + 1);
+  }
+
+  private static List<SourceFrame> withoutRuntime(List<SourceFrame> path) {
+    int end = path.size();
+    while (end > 1 && RUNTIME.matcher(path.get(end - 1).module()).matches()) {
+      end--;
+    }
+    return path.subList(0, end);
   }
 
   private static boolean isInBinding(CallSite.Frame frame) {
