@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import reprise.directory.ResultsDirectory;
 import reprise.files.Folders;
 import reprise.job.Tools;
@@ -206,6 +208,19 @@ class ReuseIT extends WarmWorkspaceTest {
   void aBriefRunLeavesNoDaemon() throws Exception {
     workspace.write(
         "c.yaml", "experiments: [{command: [setsid, -f, sleep, '600'], tracing: off, runs: 5}]");
+
+    workspace.reprise(0, "run", "c.yaml");
+
+    assertThat(workspace.processes()).isEmpty();
+  }
+
+  /** A brief run is followed by a look at the newest processes, a longer one by a look at all. */
+  @ParameterizedTest
+  @ValueSource(ints = {24, 512})
+  void aDaemonThatIsStillLoadingWhenItsRunEndsIsEndedToo(int megabytes) throws Exception {
+    workspace.compile("cc", "daemon.c");
+    workspace.write(
+        "c.yaml", "experiments: [{command: ./daemon " + megabytes + ", tracing: off, runs: 1}]");
 
     workspace.reprise(0, "run", "c.yaml");
 

@@ -38,6 +38,7 @@ public final class Tools {
           "reads.bash",
           "outcome.bash",
           "collect.bash",
+          "processes.bash",
           "publish.bash",
           "ranks.bash",
           "symbols.bash",

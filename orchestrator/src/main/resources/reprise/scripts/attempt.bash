@@ -2,13 +2,9 @@
 # One attempt at a run: starts it in a folder of its own. For a brief run, the few processes that
 # this starts are most of the cost.
 
-readonly SECONDS_FROM_TERM_TO_KILL=5 TRIES_TO_START=3 BRIEF_RUN_US=100000
+readonly TRIES_TO_START=3 BRIEF_RUN_US=100000
 
-# Every process of a run inherits this, which finds those that leave their process group.
-job_token=${HOSTNAME%%.*}-$$-$RANDOM$RANDOM
-[[ -z $lane ]] || job_token=$REPRISE_JOB+$lane
 attempt=
-child=
 spare_folders=()
 folders_made=0
 elapsed_us=$BRIEF_RUN_US started_us=0 now_us=0
@@ -16,44 +12,6 @@ elapsed_us=$BRIEF_RUN_US started_us=0 now_us=0
 read_clock() {
   now_us=${EPOCHREALTIME:-$(date +%s%6N)}
   now_us=${now_us//[!0-9]/}
-}
-
-await_child() {
-  local waited
-  for ((waited = 0; waited < SECONDS_FROM_TERM_TO_KILL * 50; waited++)); do
-    kill -0 "$child" 2>/dev/null || return 0
-    sleep 0.02
-  done
-}
-
-# Within a brief run process ids do not come round again, so only the newest can be its own.
-left_no_process() {
-  local newest pid variables
-  read -r _ _ _ _ newest </proc/loadavg
-  ((now_us - started_us < BRIEF_RUN_US && $1 <= newest && newest < $1 + 100)) || return
-  for ((pid = $1 + 1; pid <= newest; pid++)); do
-    [[ -e /proc/$pid ]] || continue
-    variables=
-    read -r -N 1000000 variables 2>/dev/null <"/proc/$pid/environ"
-    [[ $variables != *"REPRISE_JOB=$job_token"* ]] || return
-  done
-}
-
-end_processes() {
-  local found round
-  if [[ -n $child ]]; then
-    # A launcher that is asked first removes its temporary files.
-    kill -TERM -- "-$child" 2>/dev/null && await_child
-    kill -KILL -- "-$child" 2>/dev/null
-    child=
-  fi
-  for ((round = 0; round < 100; round++)); do
-    mapfile -t found < <(grep -lsxz "REPRISE_JOB=$job_token\(+.*\)\?" /proc/[0-9]*/environ)
-    ((${#found[@]} > 0)) || return 0
-    kill -KILL "${found[@]//[!0-9]/}" 2>/dev/null
-    sleep 0.02
-  done
-  say "some processes of $cell_id $run_name could not be ended"
 }
 
 discard_attempt() {
@@ -104,7 +62,7 @@ launch() {
   kill -KILL -- "-$child" 2>/dev/null
   child=
   end_flux_job "$exit_code"
-  left_no_process "$leader" || end_processes
+  if ((now_us - started_us >= BRIEF_RUN_US)) || ! left_no_process "$leader"; then end_processes; fi
 }
 
 # After a brief run, folders are made for many at once.
