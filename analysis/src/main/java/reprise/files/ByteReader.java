@@ -10,15 +10,22 @@ import java.util.Arrays;
 public final class ByteReader {
   private final Path source;
   private final byte[] bytes;
+  private final int end;
   private int position;
 
   public ByteReader(Path source, byte[] bytes) {
+    this(source, bytes, 0, bytes.length);
+  }
+
+  private ByteReader(Path source, byte[] bytes, int start, int end) {
     this.source = source;
     this.bytes = bytes;
+    this.end = end;
+    position = start;
   }
 
   public boolean hasMore() {
-    return position < bytes.length;
+    return position < end;
   }
 
   public int nextByte() throws DamagedFileException {
@@ -30,7 +37,7 @@ public final class ByteReader {
 
   public long unsigned() throws DamagedFileException {
     // Nearly all numbers take one byte or two.
-    if (position + 1 < bytes.length) {
+    if (position + 1 < end) {
       int first = bytes[position];
       int second = bytes[position + 1];
       if (first >= 0) {
@@ -69,7 +76,7 @@ public final class ByteReader {
   /** Reads a number of items that take at least a byte each, so that it is safe to allocate. */
   public int count() throws DamagedFileException {
     long count = unsigned();
-    return inRange(count, 0, bytes.length - position + 1);
+    return inRange(count, 0, end - position + 1);
   }
 
   public byte[] bytes() throws DamagedFileException {
@@ -90,7 +97,9 @@ public final class ByteReader {
 
   /** Reads a length and that many bytes, as a reader of their own. */
   public ByteReader part() throws DamagedFileException {
-    return new ByteReader(source, bytes());
+    int length = count();
+    position += length;
+    return new ByteReader(source, bytes, position - length, position);
   }
 
   public String text() throws DamagedFileException {

@@ -109,8 +109,9 @@ final class GramAccumulator {
   private void addProducts(int held) {
     for (int i = 0; i < held; i++) {
       int row = rowStart(holders[i]);
+      long count = counts[i];
       for (int j = i; j < held; j++) {
-        gram[row + holders[j]] += counts[i] * counts[j];
+        gram[row + holders[j]] += count * counts[j];
       }
     }
   }
