@@ -34,7 +34,7 @@ measure_campaign() {
   row "its analysis" "$(median analysis) s" "0.1.0 $(median old.analysis) s" "$(median_of analysis / old.analysis)" × '<=' 0.5
   row "its peak memory" "" "0.1.0 $(median old.mb) MB" "$(median ours.mb)" ' MB' '<=' 1000
   row "its disk use for each of $events events" "" "0.1.0 $(calculate "$(bytes_in old) / $events") bytes" "$(calculate "$(bytes_in out) / $events")" ' bytes' '<=' 5
-row "its files for each run" "" "" "$(find "$cell/run-001" -type f | wc -l)" '' '<=' 8
+  row "its files for each run" "" "" "$(find "$cell/run-001" -type f | wc -l)" '' '<=' 8
 }
 
 # What ping_pong.c measured.
