@@ -18,6 +18,10 @@ read_variables() {
   [[ -e /proc/$1/exe ]]
 }
 
+variables_may_have_token() {
+  [[ -z $variables || $variables == *"REPRISE_JOB=$job_token"* ]]
+}
+
 # Sets parent to that of process $1. Fails if it has ended.
 read_parent() {
   read -r -N 48 parent 2>/dev/null <"/proc/$1/stat" || return
@@ -38,7 +42,7 @@ may_be_orphan_of_run() {
   read_parent "$1" && [[ -n ${is_ancestor[$parent]-} ]] || return
   # A read that an exec has cut short differs from the next.
   read_variables "$1" && first_read=$variables && read_variables "$1" || return 0
-  [[ -z $variables || $variables != "$first_read" || $variables == *"REPRISE_JOB=$job_token"* ]]
+  [[ $variables != "$first_read" ]] || variables_may_have_token
 }
 
 # usage: left_no_process LEADER    For a brief run, within which process ids do not come round
@@ -62,7 +66,7 @@ sweep_processes() {
     if [[ $file == */environ ]]; then
       kill -KILL "${file//[!0-9]/}" 2>/dev/null
       is_clean=
-    elif read_variables "${file//[!0-9]/}" && [[ -z $variables || $variables == *"REPRISE_JOB=$job_token"* ]]; then
+    elif read_variables "${file//[!0-9]/}" && variables_may_have_token; then
       is_clean=
     fi
   done < <(LC_ALL=C exec grep -lsxz -e "REPRISE_JOB=$job_token\(+.*\)\?" -e "$STAT_WHILE_LOADING" /proc/[0-9]*/{environ,stat})
