@@ -27,6 +27,7 @@ bool places_read(const char *value) {
   places.is_frozen = strchr(flags, 'f');
   places.is_script = strchr(flags, 's');
   places.is_follow_up = strchr(flags, 'u');
+  places.records_factors = strchr(flags, 'r');
   return read_field(&value, places.results) && read_field(&value, places.attempt) &&
          read_field(&value, places.folder) && read_field(&value, places.packed) &&
          join(places.printer, value, NULL) &&

@@ -31,6 +31,8 @@ typedef struct {
   bool is_script;
   // Flag u: what it changes elsewhere is diverted, as library/elsewhere.h explains.
   bool is_follow_up;
+  // Flag r: what it takes from outside is recorded, as factors/streams.h explains.
+  bool records_factors;
   char results[PATH_MAX], attempt[PATH_MAX], mirror[PATH_MAX], diverted[PATH_MAX];
   // The campaign's folder, which is empty for "/".
   char folder[PATH_MAX];

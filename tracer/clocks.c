@@ -5,8 +5,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "pins.h"
-
 enum {
   LONGEST_ESTIMATE_NS = 100000,
   SHORTEST_BASELINE_NS = 1000000,
@@ -24,7 +22,7 @@ static uint64_t trusted_cycles, last_given_ns;
 
 uint64_t monotonic_ns(void) {
   struct timespec now;
-  real_clock(CLOCK_MONOTONIC, &now);
+  clock_gettime(CLOCK_MONOTONIC, &now);
   return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
 }
 

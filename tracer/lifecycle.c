@@ -11,10 +11,10 @@
 #include "debugger.h"
 #include "devices.h"
 #include "exchanges.h"
+#include "factors.h"
 #include "interpreter.h"
 #include "modules.h"
 #include "orphans.h"
-#include "pins.h"
 #include "plan.h"
 #include "settings.h"
 #include "stalls.h"
@@ -73,6 +73,7 @@ static nesting before_init(void) {
   if (outer == OUTSIDE_MPI && !newest_stream()) {
     refuse_another_mpi();
     read_settings();
+    factors_start();
     threads_before_init();
   }
   return outer;
@@ -136,7 +137,9 @@ WRAP(Init_thread, (int *argc, char ***argv, int required, int *provided),
 static void record_process(call *c) {
   char host[HOST_NAME_MAX + 1] = "";
   gethostname(host, HOST_NAME_MAX);
-  int64_t facts[] = {getpid(), count_clock_readings(), count_programs_threads(), settings.values,
+  // Without the recorder it is a pattern, which sends and prints no times.
+  int64_t clock_readings = are_factors_recorded() ? -1 : 0;
+  int64_t facts[] = {getpid(), clock_readings, count_programs_threads(), settings.values,
                      count_device_buffers()};
   trace_note(&c->stream->file, NOTE_PROCESS, facts, sizeof facts / sizeof *facts, host);
 }

@@ -15,6 +15,7 @@ static table findings;
 static uint64_t receives = 1;
 
 void replay_collective(call *c, MPI_Comm comm, int root) {
+  sends_and_collectives++;
   if (plan_peek() && communicator_id(comm) != COMMUNICATOR_UNKNOWN)
     plan_take(c, STEP_COLLECTIVE, root < 0 ? WILDCARD : root, 0);
 }

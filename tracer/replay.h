@@ -1,6 +1,7 @@
 // Makes sends, receives and probes follow the plan. Without one, all of these do nothing.
 #pragma once
 
+#include "factors.h"
 #include "messages.h"
 #include "plan.h"
 
@@ -15,6 +16,7 @@ static inline bool is_in_plan(message m) {
 }
 
 static inline void replay_send(call *c, message send) {
+  sends_and_collectives++;
   if (is_in_plan(send)) plan_take(c, STEP_SEND, send.wanted.peer, send.wanted.tag);
 }
 

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../factors/process_ids.h"
+#include "../factors/reads.h"
 #include "../run_places.h"
 #include "content.h"
 #include "elsewhere.h"
@@ -147,13 +149,6 @@ static void prepare_folder(const char *path, int use, bool is_mirrored) {
   }
 }
 
-// A control run asks whether runs still differ when their random bytes do not.
-static bool is_pinned_random_device(const char *path) {
-  if (strcmp(path, "/dev/urandom") && strcmp(path, "/dev/random")) return false;
-  const char *pins = find_variable(environ, "REPRISE_PINS");
-  return pins && strstr(pins, "random") && !is_mpis_own_call(true);
-}
-
 // A path that ends in a slash or a dot can only mean a folder. Resolving it drops that ending.
 static const char *ending_of(const char *path) {
   if (ends_with(path, "/.") || ends_with(path, "/..")) return "/.";
@@ -172,16 +167,18 @@ const char *prepare_inside(int folder, const char *path, int use, char moved[PAT
   resolution how = {
       .follows_last_link = !(use & KEEPS_LINK) || (*ending && !(use & (REMOVES | CREATES))),
       .creates = use & CREATES && !(use & NEEDS_FREE_NAME)};
-  how.is_moved = undo_diversion(moved);
+  bool has_held_id = undo_held_process_id(moved);
+  how.is_moved = undo_diversion(moved) || has_held_id;
   bool is_mirrored = mirror_resolve(moved, &how);
   if (!is_mirrored && divert(moved, use)) {
     how.is_moved = true;
     is_mirrored = mirror_resolve(moved, &how);
   }
-  if (is_pinned_random_device(moved)) return "/dev/zero";
   if (!is_mirrored && belongs_to_system(moved)) {
     if (use & READS && ends_with(moved, "/environ")) note(NOTE_VARIABLE, NULL, ALL_VARIABLES);
-    return path;
+    // It may get a descriptor that was closed unseen.
+    if (use & READS) forget_read_descriptors();
+    return has_held_id ? moved : path;
   }
 
   struct stat file;

@@ -8,6 +8,7 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "../factors/streams.h"
 #include "notes.h"
 #include "printed.h"
 #include "wrapper.h"
@@ -36,9 +37,12 @@ WRAP_FCNTL(fcntl)
 WRAP_FCNTL(fcntl64)
 
 EXPORTED pid_t fork(void) {
+  unsigned number = factors_before_fork(CALLER);
   pid_t child = REAL(fork)();
-  if (!child) printed_after_fork();
-  return child;
+  if (child) return child;
+  factors_in_child(number);
+  printed_after_fork();
+  return 0;
 }
 
 // cat tries this first. Any two files may give this answer, so callers then read and write.

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+#include "../factors/listing.h"
 #include "access.h"
 #include "appearance.h"
 #include "printed.h"
@@ -138,7 +139,7 @@ int dirfd(void *listing);
 
 #define WRAP_READDIR(name)                                         \
   EXPORTED void *name(void *listing) {                             \
-    void *entry = REAL(name)(listing);                             \
+    void *entry = take_entry(listing, REAL(name), CALLER);         \
     if (entry) amend_entry(entry, dirfd(listing));                 \
     return entry;                                                  \
   }                                                                \

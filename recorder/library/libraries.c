@@ -23,10 +23,13 @@ static int range_count;
 
 static unsigned long long known_loads;
 
-static bool is_part_of_mpi(const char *path) {
-  const char *const *prefix = MPI_PREFIXES;
-  while (*prefix && strncmp(last_name(path), *prefix, strlen(*prefix))) prefix++;
-  return *prefix;
+bool has_prefix_among(const char *name, const char *const *prefixes) {
+  while (*prefixes && strncmp(name, *prefixes, strlen(*prefixes))) prefixes++;
+  return *prefixes;
+}
+
+bool is_part_of_mpi(const char *path) {
+  return has_prefix_among(last_name(path), MPI_PREFIXES);
 }
 
 static int count_loads(struct dl_phdr_info *library, size_t size, void *loads) {

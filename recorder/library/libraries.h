@@ -6,3 +6,8 @@
 // Tells whether MPI makes the current call for itself, and notes the libraries that the program has
 // loaded since the last one. What MPI opens for MPI_File_open is the program's.
 bool is_mpis_own_call(bool opens_file);
+
+bool is_part_of_mpi(const char *path);
+
+// The prefixes end with NULL.
+bool has_prefix_among(const char *name, const char *const *prefixes);

@@ -3,16 +3,17 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include "../factors/reads.h"
 #include "../printer.h"
 #include "../run_places.h"
 #include "copies.h"
 #include "libraries.h"
 #include "notes.h"
+#include "wrapper.h"
 
-enum { REMEMBERED_DESCRIPTORS = 1024, SLOTS_OF_STDIO = 21 };
+enum { REMEMBERED_DESCRIPTORS = 1024 };
 
 typedef struct {
   char log[16];
@@ -38,10 +39,15 @@ void forget_descriptors(void) {
 
 void forget_descriptor(int descriptor) {
   if (descriptor >= 0 && descriptor < REMEMBERED_DESCRIPTORS) known[descriptor] = UNKNOWN;
+  forget_read_descriptor(descriptor);
 }
 
 void printed_after_fork(void) {
   owner = getpid();
+}
+
+bool is_first_process(void) {
+  return sscanf(places.printer, "%*s %*s %*s %c", &(char){0}) < 1;
 }
 
 static stream *stream_behind(int descriptor) {
@@ -112,20 +118,6 @@ static ssize_t write_and_copy(FILE *file, const void *bytes, ssize_t size) {
   return written;
 }
 
-// The C library's streams call no write that a preload could wrap, but take their function from a
-// table. Its page stays writable, since some releases keep variables beside it.
-static bool wrap_stdio(const char *table_name) {
-  void **table = dlsym(RTLD_NEXT, table_name);
-  uintptr_t page = getpagesize();
-  for (void **slot = table; table && write_for_stdio && slot < table + SLOTS_OF_STDIO; slot++) {
-    if (*slot != (void *)write_for_stdio) continue;
-    if (mprotect((void *)((uintptr_t)slot & -page), page, PROT_READ | PROT_WRITE)) return false;
-    *slot = (void *)write_and_copy;
-    return true;
-  }
-  return false;
-}
-
 // All that a process discards goes to the same device.
 static void identify(stream *own, int descriptor) {
   struct stat file;
@@ -156,11 +148,11 @@ void printed_start(void) {
     each->is_taken = !strcmp(each->log, TAKEN_STREAM);
     each->copy = (printed_copy){.log = each->log, .printer = printer};
   }
-  if (fields == 3) become_first_process();
+  if (is_first_process()) become_first_process();
   owner = getpid();
   is_started = true;
   write_for_stdio = dlsym(RTLD_NEXT, "_IO_file_write");
-  if (!wrap_stdio("_IO_file_jumps") || !wrap_stdio("_IO_wfile_jumps")) {
+  if (!replace_in_stdio(write_for_stdio, write_and_copy)) {
     give_up_copying(out);
     give_up_copying(err);
   }

@@ -13,6 +13,9 @@
 // At the start of a process, inside the recorder.
 void printed_start(void);
 
+// Whether this is the process that the runner or the launcher has started, as its first program.
+bool is_first_process(void);
+
 // After a call has written the first `size` bytes of the parts.
 void copy_if_printed(int descriptor, const struct iovec *parts, ssize_t size);
 

@@ -8,6 +8,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "../factors/reads.h"
 #include "../run_places.h"
 #include "access.h"
 #include "libraries.h"
@@ -90,6 +91,7 @@ __attribute__((constructor)) static void on_start(int count, char **arguments) {
   }
 
   printed_start();
+  reads_start();
   Dl_info library;
   if (dladdr(own_path, &library)) join(own_path, library.dli_fname, NULL);
   // For a script these are two files: itself and its interpreter.

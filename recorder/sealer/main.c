@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "elsewhere.h"
+#include "factors.h"
 #include "index.h"
 #include "inputs.h"
 #include "printers.h"
@@ -103,6 +104,7 @@ int main(int count, char **arguments) {
   const char *variable = changed_variable_in_use(arguments + 7);
   if (!variable) state_inputs();
   index_results(arguments[6]);
+  join_factors();
   damaged = tidy_attempt(arguments[4], arguments[5]);
   if (damaged) return refuse_for_shared_copy(damaged);
 

@@ -272,6 +272,16 @@ static void racing_accesses(void) {
   MPI_Win_free(&window);
 }
 
+static void conflict_and_seed(void) {
+  racing_accesses();
+  random_seed();
+}
+
+static void race_and_seed(void) {
+  late_rival();
+  random_seed();
+}
+
 static void take_any(void) {
   MPI_Recv(&(int){0}, INT, ANY, 0, WORLD, IGNORED);  // take_any
 }
@@ -279,7 +289,7 @@ static void take_any(void) {
 // The race makes every run differ, so only a replay shows that the size does too.
 static void behind_a_race(void) {
   char data[1 << 16] = {0};
-  send_in_turn(1 + run % 2, 0);
+  send_in_turn(1 + atol(getenv("REPRISE_SEED")) % 2, 0);
   for (int turn = 0; rank == 0 && turn < 2; turn++) take_any();
   if (rank == 0) MPI_Send(data, getpid() % 60000, MPI_CHAR, 1, 3, WORLD);  // behind_a_race
   if (rank == 1) MPI_Recv(data, sizeof data, MPI_CHAR, 0, 3, WORLD, IGNORED);
@@ -292,12 +302,28 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {
-      CASE(late_rival),  CASE(two_races),        CASE(late_request),      CASE(forgotten_tag),
-      CASE(rare_crash),  CASE(usual_crash),      CASE(ordered),           CASE(slow),
-      CASE(clock_seed),  CASE(random_seed),      CASE(unset_memory),      CASE(timings),
-      CASE(junk),        CASE(unread),           CASE(varying_reduction), CASE(refilled_buffer),
-      CASE(last_digits), CASE(ordered_accesses), CASE(racing_accesses),   CASE(behind_a_race)};
+  } cases[] = {CASE(late_rival),
+               CASE(two_races),
+               CASE(late_request),
+               CASE(forgotten_tag),
+               CASE(rare_crash),
+               CASE(usual_crash),
+               CASE(ordered),
+               CASE(slow),
+               CASE(clock_seed),
+               CASE(random_seed),
+               CASE(unset_memory),
+               CASE(timings),
+               CASE(junk),
+               CASE(unread),
+               CASE(varying_reduction),
+               CASE(refilled_buffer),
+               CASE(last_digits),
+               CASE(ordered_accesses),
+               CASE(racing_accesses),
+               CASE(behind_a_race),
+               CASE(conflict_and_seed),
+               CASE(race_and_seed)};
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(WORLD, &rank);
   run = argc > 2 ? atoi(argv[2]) : 0;

@@ -5,25 +5,45 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import reprise.output.Difference;
+import reprise.output.Differences;
 import reprise.output.OutputComparer;
+import reprise.output.RunOutput;
+import reprise.output.Stretch;
 import reprise.parallel.Memo;
+import reprise.parallel.Parallel;
 import reprise.value.ValueSums;
 
 /** A cell's runs, with what is worked out of each kept for the next question. */
 final class Evidence {
+  /** Those that are meant to agree. The first is the base, with which all others are compared. */
   final List<Trial> finished;
+
+  final List<Trial> ofAllSeeds;
   final List<Trial> failed;
   final OutputComparer outputs;
   private final Memo<Path, ValueSums> sums = new Memo<>();
-  private final Memo<List<Path>, Map<Difference.Place, Difference>> differences = new Memo<>();
+  private final Memo<Path, RunOutput> results = new Memo<>();
+  private final Memo<List<Object>, Differences> differences = new Memo<>();
 
-  Evidence(List<Trial> finished, List<Trial> failed, OutputComparer outputs) {
+  Evidence(
+      List<Trial> finished, List<Trial> ofAllSeeds, List<Trial> failed, OutputComparer outputs) {
     this.finished = finished;
+    this.ofAllSeeds = ofAllSeeds;
     this.failed = failed;
     this.outputs = outputs;
+  }
+
+  Trial base() {
+    return finished.get(0);
+  }
+
+  List<Trial> others() {
+    return finished.subList(1, finished.size());
+  }
+
+  boolean leavesOutSeeds() {
+    return !finished.equals(ofAllSeeds);
   }
 
   ValueSums sumsOf(Trial trial) throws IOException {
@@ -41,9 +61,25 @@ final class Evidence {
     return areAlike ? new LinkedHashSet<>() : sumsOf(a).pathsThatDifferFrom(sumsOf(b));
   }
 
-  Map<Difference.Place, Difference> outputsThatDiffer(Trial a, Trial b) throws IOException {
-    return differences.get(
-        List.of(a.folder(), b.folder()), unused -> outputs.compare(a.output(), b.output()));
+  /** Runs without a trace count as alike. */
+  static boolean haveOtherEvents(Trial a, Trial b) {
+    return a.isTraced()
+        && b.isTraced()
+        && a.execution().eventsOfThreads() != b.execution().eventsOfThreads();
+  }
+
+  RunOutput outputOf(Trial run) throws IOException {
+    return run.isFollowUp() || run.equals(base())
+        ? results.get(run.folder(), unused -> run.output())
+        : run.output();
+  }
+
+  /** What is found between ordinary runs is not kept, since there may be thousands. */
+  Differences outputsThatDiffer(Trial a, Trial b, Stretch stretch) throws IOException {
+    Parallel.Work<List<Object>, Differences> compare =
+        unused -> outputs.compare(outputOf(a), outputOf(b), stretch);
+    List<Object> key = List.of(a.folder(), b.folder(), stretch);
+    return b.isFollowUp() ? differences.get(key, compare) : compare.apply(key);
   }
 
   /** Finished runs with the events of no earlier one. */

@@ -30,7 +30,7 @@ final class FailureContrast {
   FailureContrast(Evidence evidence) throws IOException {
     failedRuns = evidence.failed.stream().filter(Trial::isTraced).limit(MOST_RUNS).toList();
     finishedRuns =
-        evidence.finished.stream()
+        evidence.ofAllSeeds.stream()
             .filter(Trial::isTraced)
             .limit(failedRuns.isEmpty() ? 0 : MOST_RUNS)
             .toList();

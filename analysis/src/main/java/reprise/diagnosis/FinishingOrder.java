@@ -18,18 +18,15 @@ final class FinishingOrder {
   /** One outcome of one choice. */
   private record Turn(int rank, int row, int outcome) {}
 
-  private final FollowUps followUps;
+  private final Inquiry inquiry;
   private final Set<Turn> tried = new HashSet<>();
   private final Map<Long, Source> steered = new LinkedHashMap<>();
   private boolean isFound;
 
-  FinishingOrder(Trial failed, FollowUps followUps) throws IOException {
-    this.followUps = followUps;
+  FinishingOrder(Trial failed, Inquiry inquiry) throws IOException {
+    this.inquiry = inquiry;
     Deque<Prediction> failures = new ArrayDeque<>(List.of(new Prediction(failed, failed.index())));
-    while (!isFound
-        && !failures.isEmpty()
-        && !followUps.areAwaited()
-        && !followUps.haveRunShort()) {
+    while (!isFound && !failures.isEmpty() && !inquiry.isOpen()) {
       Optional<Race> race = latestUntried(failures.getFirst());
       if (race.isPresent()) {
         steer(failures.getFirst(), race.get()).ifPresent(failures::addFirst);
@@ -63,7 +60,7 @@ final class FinishingOrder {
     tried.add(rivalTurnOf(failure, race));
     Source source = failure.sourceOf(race);
     steered.putIfAbsent(source.pathId(), source);
-    Optional<Trial> run = followUps.get(failure.steeredToward(race)).filter(Trial::isTraced);
+    Optional<Trial> run = inquiry.aboutFailing(failure.steeredToward(race)).filter(Trial::isTraced);
     isFound = run.isPresent() && run.get().hasFinished();
     if (isFound) {
       steered.put(

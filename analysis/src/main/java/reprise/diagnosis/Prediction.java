@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import reprise.factor.Held;
 import reprise.graph.IndexedRun;
 import reprise.race.Race;
 import reprise.race.RaceFinder;
@@ -20,13 +21,15 @@ import reprise.source.Source;
 /** The races of one run, and the plans that would make them fall the other way. */
 final class Prediction {
   final Trial base;
+  private final Held held;
   final Rows rows;
   final Map<Long, List<Race>> racesByPath;
   private final RaceFinder finder;
   private @Nullable Steering steering;
 
-  Prediction(Trial base, IndexedRun run) {
+  Prediction(Trial base, IndexedRun run) throws IOException {
     this.base = base;
+    held = Experiments.allOf(base);
     rows = new Rows(run);
     finder = new RaceFinder(rows, false);
     racesByPath = ReplayPlan.obstacleIn(run).isPresent() ? Map.of() : finder.find();
@@ -64,6 +67,7 @@ final class Prediction {
             + " takes "
             + rivalOf(race),
         base,
+        held,
         steering().toward(race));
   }
 
@@ -75,6 +79,7 @@ final class Prediction {
                 FollowUp.of(
                     base.name() + " with other outcomes only at " + call(races.get(0)),
                     base,
+                    held,
                     plan));
   }
 
@@ -90,6 +95,7 @@ final class Prediction {
                         + " only at "
                         + call(race),
                     base,
+                    held,
                     plan));
   }
 

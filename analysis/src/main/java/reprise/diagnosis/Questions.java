@@ -12,7 +12,8 @@ import reprise.source.CodeFinder;
  * @param namesOutputs whether the campaign says which those are
  * @param lacksResults why not all of them can be compared; empty if they can
  * @param allowed the functions whose differing values are accepted
- * @param followUps the most that may be made
+ * @param seeding such as "${seed}", if each run gets another by design; else empty
+ * @param mayExperiment whether there can be any follow-up runs
  * @param hider takes secrets out of what runs have printed
  */
 public record Questions(
@@ -20,6 +21,7 @@ public record Questions(
     boolean namesOutputs,
     String lacksResults,
     List<String> allowed,
-    int followUps,
+    String seeding,
+    boolean mayExperiment,
     CodeFinder code,
     UnaryOperator<String> hider) {}

@@ -24,21 +24,20 @@ final class RaceTrials {
 
   private final Evidence evidence;
   private final Prediction prediction;
-  private final FollowUps followUps;
+  private final Inquiry inquiry;
   private final OutputFindings outputs;
   private final ValueFindings values;
-  private final MeasuredTimes times;
 
-  /** Whether ordinary runs fail, or differ in their results. */
+  /** Whether ordinary runs fail or differ in their results, or cannot be compared. */
   private final boolean isNoisy;
 
   /** Whether a difference can only be due to the race that is being tried. */
   private final boolean hasOneSuspect;
 
   /**
-   * Whether results differ even between runs with the same order, so that no race can be blamed.
+   * Whether results differ even with the order and all factors held, so that no race can be blamed.
    */
-  private final boolean variesByItself;
+  private final boolean variesWhenHeld;
 
   /** The first ordinary run with another order and other results than the base. */
   private @Nullable Trial otherResults;
@@ -50,20 +49,19 @@ final class RaceTrials {
   RaceTrials(
       Evidence evidence,
       Prediction prediction,
-      FollowUps followUps,
+      Inquiry inquiry,
       OutputFindings outputs,
       ValueFindings values,
-      MeasuredTimes times,
       int suspects,
-      boolean variesByItself)
+      boolean variesByItself,
+      boolean variesWhenHeld)
       throws IOException {
     this.evidence = evidence;
     this.prediction = prediction;
-    this.followUps = followUps;
+    this.inquiry = inquiry;
     this.outputs = outputs;
     this.values = values;
-    this.times = times;
-    this.variesByItself = variesByItself;
+    this.variesWhenHeld = variesWhenHeld;
     for (Trial run : evidence.finished) {
       if (otherResults == null
           && run.isTraced()
@@ -73,7 +71,7 @@ final class RaceTrials {
       }
     }
     boolean resultsVary = otherResults != null || variesByItself;
-    isNoisy = resultsVary || !evidence.failed.isEmpty();
+    isNoisy = resultsVary || !evidence.failed.isEmpty() || evidence.leavesOutSeeds();
     hasOneSuspect = !resultsVary || suspects == 1;
   }
 
@@ -81,7 +79,7 @@ final class RaceTrials {
   private boolean changesResults(Trial run) throws IOException {
     Trial base = prediction.base;
     Set<Long> paths = values.between(base, run);
-    return !outputs.between(base, run).isEmpty()
+    return outputs.mayDifferIn(run)
         || (!paths.isEmpty()
             && (!evidence.outputs.findsAnythingIn(base.output())
                 || !Collections.disjoint(
@@ -97,20 +95,18 @@ final class RaceTrials {
     boolean isObserved = source.evidence() == Source.Evidence.OBSERVED;
     if (isObserved
         && !isNoisy
-        && (races.isEmpty() || !followUps.areAvailable() || !mayTakeWhatNoRunDid(races))) {
+        && (races.isEmpty() || !inquiry.mayExperiment() || !mayTakeWhatNoRunDid(races))) {
       return Optional.of(source.with(Source.Effect.NONE_SEEN));
     }
-    if (races.isEmpty() || source.effect() != null || !followUps.areAvailable()) {
+    if (races.isEmpty() || source.effect() != null || !inquiry.mayExperiment()) {
       return Optional.of(source);
     }
-    // Asked for now, the control runs come in the same job.
-    times.areUnsettled();
     Race race = prediction.likeliestToHarm(races);
     Optional<FollowUp> borrowing =
         otherResults == null ? Optional.empty() : prediction.borrowing(race, otherResults);
     Optional<FollowUp> isolated = borrowing.isPresent() ? borrowing : prediction.trading(races);
     if (borrowing.isPresent() || (isolated.isPresent() && !(race.isUnlike() && hasOneSuspect))) {
-      Optional<Trial> trial = followUps.get(isolated.get());
+      Optional<Trial> trial = inquiry.about(isolated.get());
       if (trial.isEmpty()) {
         return Optional.of(source);
       }
@@ -144,7 +140,7 @@ final class RaceTrials {
   /** Only this kind of run is sure to be legal even where it hangs. */
   private Optional<Source> steer(Source source, Race race) throws IOException {
     FollowUp steering = prediction.steeredToward(race);
-    Optional<Trial> steered = followUps.get(steering);
+    Optional<Trial> steered = inquiry.about(steering);
     if (steered.isEmpty()) {
       return Optional.of(source);
     }
@@ -155,7 +151,7 @@ final class RaceTrials {
     if (steered.get().hasFinished()) {
       return judge(source, steered.get(), hasOneSuspect);
     }
-    followUps.confirmFailure(steering);
+    inquiry.confirmFailure(steering);
     hasForcedFailure = true;
     hasForcedOtherMatching |= !race.isPick();
     return Optional.of(
@@ -182,7 +178,7 @@ final class RaceTrials {
     }
     hasForcedOtherEvents |= hasOtherEvents;
     hasForcedOtherMatching |= !Objects.equals(steered.execution().matching(), before.matching());
-    outputs.add(prediction.base, steered);
+    outputs.add(steered);
     values.noteDifference(values.between(prediction.base, steered));
     if (!changes) {
       return Optional.of(
@@ -191,7 +187,7 @@ final class RaceTrials {
               .withFinding("A run that was steered the other way gave the same results."));
     }
     return Optional.of(
-        isToBlame && !variesByItself && !times.areUnsettled()
+        isToBlame && !variesWhenHeld && outputs.isSettled() && values.areSettled()
             ? confirmed(source)
                 .with(Source.Effect.CHANGES_RESULTS)
                 .withFinding("A run that was steered the other way gave other results.")
@@ -217,8 +213,16 @@ final class RaceTrials {
     Optional<Trial> replayed =
         ReplayPlan.obstacleIn(run).isPresent()
             ? Optional.empty()
-            : followUps.get(
-                FollowUp.of("a replay of " + other.name(), prediction.base, ReplayPlan.of(run)));
-    return replayed.isPresent() && replayed.get().hasFinished() && changesResults(replayed.get());
+            : inquiry.about(
+                FollowUp.of(
+                    "a replay of " + other.name(),
+                    prediction.base,
+                    Experiments.allOf(prediction.base),
+                    ReplayPlan.of(run)));
+    return replayed.isPresent()
+        && replayed.get().hasFinished()
+        && changesResults(replayed.get())
+        && outputs.isSettled()
+        && values.areSettled();
   }
 }

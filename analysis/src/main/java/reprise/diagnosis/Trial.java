@@ -3,20 +3,26 @@ package reprise.diagnosis;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import reprise.comparison.ComparedRun;
+import reprise.factor.FactorRecord;
+import reprise.files.Fingerprint;
 import reprise.graph.Execution;
 import reprise.graph.IndexedRun;
 import reprise.graph.ModelFile;
 import reprise.model.RankProcess;
 import reprise.output.RunOutput;
+import reprise.stamp.Circumstances;
 
 /**
  * One execution of a cell's program: an ordinary run, a failed attempt or a follow-up run.
  *
  * @param number of the run, or of the one whose place a follow-up takes
+ * @param departure what the tracer said where a rank left its plan; else empty
  * @param stored null if it has no trace
  */
 public record Trial(
@@ -25,12 +31,16 @@ public record Trial(
     Ending ending,
     Path folder,
     @Nullable ComparedRun stored,
-    boolean hasOnePrinter) {
+    boolean hasOnePrinter,
+    Circumstances circumstances,
+    String departure) {
   /** How it ended. */
   public enum Ending {
     FINISHED,
     CRASHED,
-    HUNG
+    HUNG,
+    /** A rank made other calls than its plan had, and was stopped there. */
+    LEFT_PLAN
   }
 
   boolean hasFinished() {
@@ -60,7 +70,27 @@ public record Trial(
     return stored == null ? List.of() : ModelFile.readProcesses(stored.graphFile());
   }
 
+  /** The most that a rank had. */
+  public int mostThreads() throws IOException {
+    return (int) processes().stream().mapToLong(RankProcess::threads).max().orElse(1);
+  }
+
   RunOutput output() throws IOException {
-    return RunOutput.of(folder, hasOnePrinter, processes());
+    return RunOutput.of(folder, hasOnePrinter, circumstances, processes());
+  }
+
+  boolean hasRecord() {
+    return Files.isReadable(folder.resolve(FactorRecord.FILE));
+  }
+
+  Optional<FactorRecord> factors() throws IOException {
+    return FactorRecord.read(folder);
+  }
+
+  /** Another run may have had its number before. */
+  String key() {
+    return folder.getFileName()
+        + "@"
+        + Fingerprint.of(circumstances.spans(), circumstances.attempt());
   }
 }

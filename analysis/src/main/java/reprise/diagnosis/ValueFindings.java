@@ -3,6 +3,7 @@ package reprise.diagnosis;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import reprise.graph.CallPath;
+import reprise.graph.Execution;
 import reprise.graph.IndexedRun;
 import reprise.graph.RankIndex;
 import reprise.model.Operation;
@@ -26,53 +28,133 @@ final class ValueFindings {
   private static final int MOST_CONSEQUENCES = 5;
 
   private final Evidence evidence;
-  private final MeasuredTimes times;
+  private final Experiments experiments;
   private final List<String> allowed;
   private final Set<Long> differing = new LinkedHashSet<>();
   private final Map<Long, Source> sources = new LinkedHashMap<>();
+
+  /** The call paths that differ with each source after which no rank sends other data. */
+  private final Map<Long, Set<CallPath>> deadEnds = new HashMap<>();
+
+  private final Set<Long> beforeWindows = new HashSet<>();
+  private boolean setsAsideTimes = true;
+  private boolean areSettled = true;
 
   // What is set aside, by the ids of the call paths.
   private final Map<Long, CallPath> ofTimes = new LinkedHashMap<>();
   private final Map<Long, CallPath> ofAllowed = new LinkedHashMap<>();
   private final Map<Long, CallPath> withoutEffect = new LinkedHashMap<>();
 
-  ValueFindings(Evidence evidence, MeasuredTimes times, List<String> allowed) {
+  ValueFindings(Evidence evidence, Experiments experiments, List<String> allowed) {
     this.evidence = evidence;
-    this.times = times;
+    this.experiments = experiments;
     this.allowed = allowed;
   }
 
   /** The call paths at which two runs send other data that is not set aside. */
   Set<Long> between(Trial a, Trial b) throws IOException {
     Set<Long> paths = evidence.valuesThatDiffer(a, b);
-    for (boolean looksBeside : new boolean[] {false, true}) {
-      for (long id : paths) {
-        CallPath path =
-            requireNonNull(
-                evidence
-                    .sumsOf(evidence.sumsOf(a).paths().containsKey(id) ? a : b)
-                    .paths()
-                    .get(id));
-        if (!ofTimes.containsKey(id)
-            && times.areSentAt(id, looksBeside && isInRoutineOfTimes(path))) {
-          ofTimes.put(id, path);
-        }
+    areSettled &= paths.isEmpty() || experiments.canTellTimesIn(b);
+    for (long id : paths) {
+      if (setsAsideTimes && !ofTimes.containsKey(id) && followsDurations(id)) {
+        Trial sender = evidence.sumsOf(a).paths().containsKey(id) ? a : b;
+        ofTimes.put(id, requireNonNull(evidence.sumsOf(sender).paths().get(id)));
       }
     }
     paths.removeAll(setAside());
     return paths;
   }
 
-  /** Whether the same call of a routine, other than main, also sends a measured time. */
-  private boolean isInRoutineOfTimes(CallPath path) {
-    return path.frames().size() > 1
-        && ofTimes.values().stream()
-            .anyMatch(
-                other ->
-                    other.frames().stream()
-                        .skip(1)
-                        .toList()
-                        .equals(path.frames().stream().skip(1).toList()));
+  /**
+   * A digest cannot be seen to double. But a measured time changes with the clock's durations
+   * alone, and a later start leaves it as it is, while a seed from the date changes with that too.
+   */
+  private boolean followsDurations(long path) throws IOException {
+    if (!experiments.readsClockOrMachine()) {
+      return false;
+    }
+    Optional<Trial> later = experiments.later();
+    if (later.isEmpty()) {
+      areSettled = false;
+      return false;
+    }
+    Optional<Trial> original = experiments.originalOfLater();
+    if (original.isPresent()
+        && evidence.valuesThatDiffer(original.get(), later.get()).contains(path)) {
+      return false;
+    }
+    if (differsOnlyInData(later.get(), path)) {
+      return true;
+    }
+    Optional<Trial> stretched = experiments.stretched();
+    areSettled &= stretched.isPresent();
+    return stretched.isPresent() && differsOnlyInData(stretched.get(), path);
+  }
+
+  private boolean differsOnlyInData(Trial run, long path) throws IOException {
+    return run.hasFinished()
+        && !Evidence.haveOtherEvents(evidence.base(), run)
+        && evidence.valuesThatDiffer(evidence.base(), run).contains(path);
+  }
+
+  /** Whether the runs exist that tell measured times from other data. */
+  boolean areSettled() {
+    return areSettled;
+  }
+
+  boolean sendTimes() {
+    return !ofTimes.isEmpty();
+  }
+
+  /**
+   * For results that a factor changes while no call is to blame so far: finds the first data that
+   * it changes. Where the factor is the clock, that may well be a measured time.
+   */
+  void addFirstChangeBy(Trial varied) throws IOException {
+    Optional<Trial> original = experiments.originalOfLater();
+    if (original.isPresent()) {
+      add(original.get(), experiments.later().orElseThrow(), false);
+    }
+    if (sources.isEmpty()) {
+      setsAsideTimes = false;
+      Set<Long> changed = evidence.valuesThatDiffer(evidence.base(), varied);
+      ofTimes.keySet().removeAll(changed);
+      add(evidence.base(), varied, false);
+    }
+  }
+
+  boolean differAt(Source source, Trial a, Trial b) throws IOException {
+    if (!a.isTraced() || !b.isTraced()) {
+      return false;
+    }
+    Execution.Values inA = a.execution().values();
+    Execution.Values inB = b.execution().values();
+    return evidence.valuesThatDiffer(a, b).contains(source.pathId())
+        || (inA.inAnyOrder() == inB.inAnyOrder() && inA.inOrder() != inB.inOrder());
+  }
+
+  /** Whether it comes before its rank's first use of a window, so that none can be its cause. */
+  boolean isBeforeWindows(Source source) {
+    return beforeWindows.contains(source.pathId());
+  }
+
+  boolean differBeforeWindows() {
+    return !beforeWindows.isEmpty();
+  }
+
+  /** Whether each source may yet be set aside, once its reason is known. */
+  boolean mayAllReachNothing() {
+    return !sources.isEmpty() && deadEnds.keySet().containsAll(sources.keySet());
+  }
+
+  /** Sets a source aside if no rank sent other data after it. Returns whether it did. */
+  boolean setAsideIfDeadEnd(Source source) {
+    Set<CallPath> paths = deadEnds.get(source.pathId());
+    if (paths != null) {
+      sources.remove(source.pathId());
+      paths.forEach(path -> withoutEffect.put(path.id(), path));
+    }
+    return paths != null;
   }
 
   /** {@code areHarmless} says that the runs have results, and that those are the same. */
@@ -103,14 +185,23 @@ final class ValueFindings {
     IndexedRun one = a.index();
     IndexedRun other = b.index();
     var comparer = new ValueComparer(one, other, setAside());
-    while (setsAsideAllowed(comparer, a, b, areHarmless)) {
+    while (setsAsideAllowed(comparer, areHarmless)) {
       comparer = new ValueComparer(one, other, setAside());
     }
     if (areHarmless && comparer.reachesNothing()) {
       comparer.differingCalls().keySet().forEach(path -> withoutEffect.put(path.id(), path));
     } else {
       for (ValueComparer.Origin origin : comparer.origins()) {
-        sources.putIfAbsent(origin.path().id(), sourceOf(origin, comparer, a, b));
+        long id = origin.path().id();
+        boolean isNew = sources.putIfAbsent(id, sourceOf(origin, comparer, a, b)) == null;
+        if (origin.isBeforeWindows()) {
+          beforeWindows.add(id);
+        }
+        if (!areHarmless || !comparer.goesNoFurther()) {
+          deadEnds.remove(id);
+        } else if (isNew) {
+          deadEnds.put(id, comparer.differingCalls().keySet());
+        }
       }
     }
     differing.addAll(between(a, b));
@@ -120,12 +211,12 @@ final class ValueFindings {
    * What differs after allowed calls goes with them if the results are the same, and else is judged
    * as if they had not differed.
    */
-  private boolean setsAsideAllowed(ValueComparer comparer, Trial a, Trial b, boolean areHarmless) {
+  private boolean setsAsideAllowed(ValueComparer comparer, boolean areHarmless) {
     int before = ofAllowed.size();
     List<CallPath> paths =
         comparer.origins().stream()
-            .filter(origin -> sourceOf(origin, comparer, a, b).liesIn(allowed))
             .map(ValueComparer.Origin::path)
+            .filter(path -> Source.liesIn(path.frames(), allowed))
             .toList();
     boolean takesConsequences =
         areHarmless && !paths.isEmpty() && paths.size() == comparer.origins().size();
@@ -134,8 +225,23 @@ final class ValueFindings {
     return ofAllowed.size() > before;
   }
 
-  private static Source sourceOf(
-      ValueComparer.Origin origin, ValueComparer comparer, Trial a, Trial b) {
+  /** A run that is meant to agree with the base, and has sent other data there. */
+  private Optional<Trial> unvariedWitnessAt(CallPath path) throws IOException {
+    for (Trial run : evidence.others().stream().limit(MOST_PAIRS).toList()) {
+      if (evidence.valuesThatDiffer(evidence.base(), run).contains(path.id())) {
+        return Optional.of(run);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Source sourceOf(
+      ValueComparer.Origin origin, ValueComparer comparer, Trial first, Trial second)
+      throws IOException {
+    Optional<Trial> witness =
+        evidence.finished.contains(second) ? Optional.of(second) : unvariedWitnessAt(origin.path());
+    Trial a = witness.isPresent() ? evidence.base() : first;
+    Trial b = witness.orElse(second);
     Set<CallPath> origins =
         comparer.origins().stream().map(ValueComparer.Origin::path).collect(Collectors.toSet());
     List<Source.Consequence> consequences =
@@ -152,14 +258,14 @@ final class ValueFindings {
             b.isFollowUp() ? 0 : b.number(),
             origin.isResult() ? "got another" : "sent another");
     return Source.at(origin.path(), Source.Cause.VALUE, example, List.of(), consequences)
-        .with(b.isFollowUp() ? Source.Evidence.FORCED : Source.Evidence.OBSERVED)
+        .with(witness.isPresent() ? Source.Evidence.OBSERVED : Source.Evidence.FORCED)
         .withFinding(
             origin.isResult()
                 ? "Every rank gave the same inputs, so the reduction itself varies, as when MPI"
                     + " adds in another order."
                 : "All that it had received was the same, and so was its call before, "
                     + Source.Call.of(origin.lastEqual()).describe()
-                    + ". The fault lies between the two.");
+                    + ".");
   }
 
   /** One run is enough to show these. */

@@ -24,6 +24,10 @@ public final class ByteReader {
     position = start;
   }
 
+  public int position() {
+    return position;
+  }
+
   public boolean hasMore() {
     return position < end;
   }

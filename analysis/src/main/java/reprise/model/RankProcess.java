@@ -8,7 +8,8 @@ import reprise.files.DamagedFileException;
 /**
  * The process of a rank, as it stood at {@code MPI_Finalize}.
  *
- * @param clockReadings by the program's main thread, outside MPI
+ * @param clockReadings by the program's main thread, as Reprise 0.2.0 counted them; -1 since the
+ *     recorder keeps them all
  * @param threads the program's own
  * @param deviceBuffers how many buffers were not read because they lay on a GPU
  */

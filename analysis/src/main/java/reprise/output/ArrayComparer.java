@@ -8,8 +8,6 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import reprise.arrays.ArrayFile;
@@ -37,20 +35,13 @@ final class ArrayComparer {
   private final String file;
   private final NamedNumbers named;
   private final LineMask mask;
-  private final Tolerance tolerance;
-  private final Consumer<Difference> found;
+  private final Pairing pairing;
 
-  ArrayComparer(
-      String file,
-      NamedNumbers named,
-      LineMask mask,
-      Tolerance tolerance,
-      Consumer<Difference> found) {
+  ArrayComparer(String file, NamedNumbers named, LineMask mask, Pairing pairing) {
     this.file = file;
     this.named = named;
     this.mask = mask;
-    this.tolerance = tolerance;
-    this.found = found;
+    this.pairing = pairing;
   }
 
   void compare(ArrayFile a, ArrayFile b) throws IOException {
@@ -74,31 +65,30 @@ final class ArrayComparer {
       throws IOException {
     String title = place.shape().equals("/") ? "the array" : place.shape();
     if (inA == null || inB == null) {
-      found.accept(Difference.of(place, title + " is in only one of the two"));
+      pairing.add(Difference.of(place, title + " is in only one of the two"));
       return;
     }
     StoredArray a = inA.open();
     StoredArray b = inB.open();
     if (!Arrays.equals(a.shape(), b.shape())) {
-      found.accept(
+      pairing.add(
           Difference.of(
               place,
               "%s has the shape %s against %s"
                   .formatted(title, Arrays.toString(a.shape()), Arrays.toString(b.shape()))));
     } else if (!a.type().describe().equals(b.type().describe())) {
-      found.accept(
+      pairing.add(
           Difference.of(
               place,
               "%s has the type %s against %s"
                   .formatted(title, a.type().describe(), b.type().describe())));
     } else if (a.type().size() + b.type().size() > 0) {
-      UnaryOperator<String> strings = place.isNamed() ? UnaryOperator.identity() : mask::apply;
       List<ValueTally> tallies =
           IntStream.range(0, a.type().fields().size())
-              .mapToObj(field -> new ValueTally(a, b, field, tolerance, strings))
+              .mapToObj(field -> new ValueTally(a, b, field, pairing, !place.isNamed()))
               .toList();
       compareValues(a, b, tallies);
-      tallies.forEach(tally -> tally.difference(place, title).ifPresent(found));
+      tallies.forEach(tally -> tally.report(place, title));
     }
   }
 

@@ -6,23 +6,67 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.Optional;
 
 /** Finds the ranges of bytes in which two files differ. */
-final class ByteComparer {
+record ByteComparer(String file, Opener one, Opener other, Pairing pairing) {
   private static final int BLOCK = 1 << 16;
+  private static final int MOST_RANGES = 1 << 16;
 
   /** Some bytes of two differing numbers are equal by chance. */
   private static final int GAP = 7;
 
-  private ByteComparer() {}
+  /** Gives a file's bytes from their start. */
+  @FunctionalInterface
+  interface Opener {
+    InputStream open() throws IOException;
+  }
+
+  private record Scan(long sizeA, long sizeB, long count, Positions positions) {}
 
   /** {@code remark} starts the finding. */
-  static Optional<Difference> compare(String file, InputStream a, InputStream b, String remark)
-      throws IOException {
+  void compare(String remark) throws IOException {
+    Scan scan;
+    try (InputStream a = one.open();
+        InputStream b = other.open()) {
+      scan = scan(a, b);
+    }
+    var place = new Difference.Place(Difference.Kind.BYTES, file, "");
+    var fields = new ByteFields(pairing);
+    Positions positions = scan.positions;
+    if (scan.sizeA == scan.sizeB && !positions.isEmpty()) {
+      try (InputStream a = one.open();
+          InputStream b = other.open()) {
+        positions = fields.withoutStamps(positions, a, b);
+      }
+    }
+    if (!fields.stamps().isEmpty()) {
+      pairing.add(new Stamped(place, fields.stamps(), "", ""));
+    }
+    if (positions.isEmpty()) {
+      return;
+    }
+    String how =
+        scan.sizeA == scan.sizeB
+            ? String.format(
+                Locale.ROOT, "it differs in %,d of %,d bytes, at ", scan.count, scan.sizeA)
+            : String.format(
+                Locale.ROOT,
+                "it has %,d against %,d bytes, and differs at ",
+                scan.sizeA,
+                scan.sizeB);
+    pairing.add(
+        Difference.of(
+            place,
+            remark + how + scan.positions.inWords(),
+            Deviation.BEYOND_NUMBERS,
+            positions,
+            fields.figures()));
+  }
+
+  private static Scan scan(InputStream a, InputStream b) throws IOException {
     byte[] inA = new byte[BLOCK];
     byte[] inB = new byte[BLOCK];
-    var ranges = new Positions.Builder(GAP);
+    var ranges = new Positions.Builder(GAP, MOST_RANGES);
     long sizeA = 0;
     long sizeB = 0;
     long count = 0;
@@ -35,23 +79,10 @@ final class ByteComparer {
       sizeA += lengthA;
       sizeB += lengthB;
     } while (lengthA > 0 || lengthB > 0);
-    if (count == 0 && sizeA == sizeB) {
-      return Optional.empty();
-    }
     if (sizeA != sizeB) {
       ranges.add(Math.min(sizeA, sizeB), Math.max(sizeA, sizeB) - 1);
     }
-    Positions positions = ranges.build();
-    String how =
-        sizeA == sizeB
-            ? String.format(Locale.ROOT, "it differs in %,d of %,d bytes", count, sizeA)
-            : String.format(Locale.ROOT, "it has %,d against %,d bytes, and differs", sizeA, sizeB);
-    return Optional.of(
-        Difference.of(
-            new Difference.Place(Difference.Kind.BYTES, file, ""),
-            remark + how + (sizeA == sizeB ? ", at " : " at ") + positions.inWords(),
-            Deviation.BEYOND_NUMBERS,
-            positions));
+    return new Scan(sizeA, sizeB, count, ranges.build());
   }
 
   /** Takes eight bytes at a time, and returns how many differ. */

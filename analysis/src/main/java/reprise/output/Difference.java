@@ -1,5 +1,7 @@
 package reprise.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.function.UnaryOperator;
 
 /**
@@ -8,6 +10,8 @@ import java.util.function.UnaryOperator;
  * @param inA the first line that differs there, as the first run has it; empty if it has none, or
  *     the place is no line
  * @param finding what differs, in words; empty for a line
+ * @param positions in the first run. A line that only the other has takes that of a row like it,
+ *     beside which it would stand.
  */
 public record Difference(
     Place place,
@@ -16,8 +20,7 @@ public record Difference(
     String finding,
     Deviation deviation,
     Positions positions,
-    boolean hasUnitOfTime,
-    boolean isCoarse) {
+    Figures figures) {
   private static final int LONGEST_QUOTE = 300;
 
   /** The leading bytes of a number may be equal in one pair of runs, and not in another. */
@@ -33,7 +36,9 @@ public record Difference(
     /** A metric that the campaign names under {@code outputs}. */
     METRIC,
     BYTES,
-    /** Whether a file is there, or what only its digest or the user's command can tell. */
+    /** A file that was not kept, so that only its digest is known. */
+    DIGEST,
+    /** Whether a file is there, or what only the user's command can tell. */
     FILE
   }
 
@@ -50,6 +55,16 @@ public record Difference(
       this(kind, file, shape, -1);
     }
 
+    /** Whether it is about whether and where lines stand, and not about their numbers. */
+    public boolean isWholeLine() {
+      return kind == Kind.LINE && column < 0;
+    }
+
+    /** A row's name may hold numbers, so the columns of a table are counted from the right. */
+    public long numbersAfter() {
+      return shape.chars().filter(letter -> letter == '#').count() - 1 - column;
+    }
+
     /** The user has said that it is a result. */
     public boolean isNamed() {
       return kind == Kind.NAMED_DATASET || kind == Kind.METRIC;
@@ -61,11 +76,12 @@ public record Difference(
   }
 
   static Difference of(Place place, String finding) {
-    return of(place, finding, Deviation.BEYOND_NUMBERS, Positions.NONE);
+    return of(place, finding, Deviation.BEYOND_NUMBERS, Positions.NONE, Figures.NONE);
   }
 
-  static Difference of(Place place, String finding, Deviation deviation, Positions positions) {
-    return new Difference(place, "", "", finding, deviation, positions, false, false);
+  static Difference of(
+      Place place, String finding, Deviation deviation, Positions positions, Figures figures) {
+    return new Difference(place, "", "", finding, deviation, positions, figures);
   }
 
   public Difference and(Difference later) {
@@ -76,8 +92,35 @@ public record Difference(
         finding,
         deviation.and(later.deviation),
         positions.and(later.positions),
-        hasUnitOfTime && later.hasUnitOfTime,
-        isCoarse && later.isCoarse);
+        figures.and(later.figures));
+  }
+
+  /** Whether the two lines could be rows of one table. */
+  public boolean hasLayoutOf(Difference other) {
+    return Line.of(inA).countPoints() == Line.of(other.inA).countPoints();
+  }
+
+  /** Whether the next line after the first that differs here has that position. */
+  public boolean isFollowedAt(long position) {
+    long distance = position - positions.first();
+    return distance == 1 || distance == inA.getBytes(UTF_8).length + 1;
+  }
+
+  /** For keeping it once it has been judged, since positions can be many. */
+  public Difference withoutFigures() {
+    return new Difference(place, inA, inB, finding, deviation, Positions.NONE, Figures.NONE);
+  }
+
+  /** The two numbers of a line's place, as in "0.5 became 1.0". Otherwise what differs. */
+  public String change(UnaryOperator<String> hider) {
+    if (place.kind != Kind.LINE || place.isWholeLine()) {
+      return quote(place.kind == Kind.LINE ? inB : finding, hider);
+    }
+    Line a = Line.of(quote(inA, hider));
+    Line b = Line.of(quote(inB, hider));
+    return a.numbers() == b.numbers() && a.numbers() == Line.of(inA).numbers()
+        ? a.digitsOf(place.column) + " became " + b.digitsOf(place.column)
+        : "the line became \"" + b.text().strip() + '"';
   }
 
   /** Whether only numbers differ here, each within the comparer's tolerance. */
@@ -91,15 +134,17 @@ public record Difference(
    */
   public boolean liesWithin(Difference other) {
     return place.equals(other.place)
-        && positions.lieWithin(other.positions, place.kind == Kind.BYTES ? BYTES_OF_A_NUMBER : 0);
+        && (place.kind == Kind.LINE
+            || positions.lieWithin(
+                place.kind == Kind.BYTES
+                    ? other.positions.widenedBy(BYTES_OF_A_NUMBER)
+                    : other.positions));
   }
 
-  /** One sentence, without its full stop. It quotes the runs' files in full, secrets included. */
-  public String describe() {
-    return sentence(UnaryOperator.identity());
-  }
-
-  /** The sentence for a reader: what it quotes passes through {@code hider}, and is then cut. */
+  /**
+   * One sentence, without its full stop. What it quotes passes through {@code hider}, and is then
+   * cut.
+   */
   public String describe(UnaryOperator<String> hider) {
     return sentence(text -> quote(text, hider));
   }

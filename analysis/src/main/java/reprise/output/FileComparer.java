@@ -8,18 +8,16 @@ import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
 import reprise.arrays.ArrayFile;
 import reprise.arrays.ArrayFormat;
 
-/** Compares one file of two runs, whose bytes differ, in the way that its content calls for. */
+/**
+ * Compares one file of two runs, whose bytes differ, in the way that its content calls for.
+ *
+ * @param firstPosition that of its first line, since a stream has a file for each printer
+ */
 record FileComparer(
-    String name,
-    OutputComparer criteria,
-    LineMask mask,
-    Set<String> processIds,
-    Consumer<Difference> found) {
+    String name, OutputComparer criteria, LineMask mask, Pairing pairing, long firstPosition) {
   /** Lines in any order are held in memory. Larger streams are compared in order. */
   private static final long LARGEST_IN_ANY_ORDER = 32 << 20;
 
@@ -47,25 +45,18 @@ record FileComparer(
       }
       if (own.isPresent()) {
         attempt = "compare_with gave no answer";
-        own.get()
-            .compare(fileA, fileB)
-            .ifPresent(how -> found.accept(Difference.ofFile(name, how)));
+        own.get().compare(fileA, fileB).ifPresent(how -> pairing.add(Difference.ofFile(name, how)));
       } else {
-        try (InputStream inA = a.open();
-            InputStream inB = b.open()) {
-          String remark = a.isPacked() || b.isPacked() ? "unpacked, " : "";
-          ByteComparer.compare(name, inA, inB, remark).ifPresent(found);
-        }
+        new ByteComparer(name, a::open, b::open, pairing)
+            .compare(a.isPacked() || b.isPacked() ? "unpacked, " : "");
       }
     } catch (InterruptedIOException e) {
       throw e;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       // A damaged header can ask a reader for anything, also for more memory than there is.
-      try (InputStream inA = Files.newInputStream(fileA);
-          InputStream inB = Files.newInputStream(fileB)) {
-        String remark = attempt + " (" + reasonOf(e) + "), so its bytes were compared: ";
-        ByteComparer.compare(name, inA, inB, remark).ifPresent(found);
-      }
+      new ByteComparer(
+              name, () -> Files.newInputStream(fileA), () -> Files.newInputStream(fileB), pairing)
+          .compare(attempt + " (" + reasonOf(e) + "), so its bytes were compared: ");
     }
   }
 
@@ -79,22 +70,23 @@ record FileComparer(
       throws IOException {
     try (ArrayFile inA = a.openAs(formatA);
         ArrayFile inB = b.openAs(formatB)) {
-      new ArrayComparer(name, criteria.named(), mask, criteria.tolerance(), found)
-          .compare(inA, inB);
+      new ArrayComparer(name, criteria.named(), mask, pairing).compare(inA, inB);
     }
   }
 
   private void compareText(Content a, Content b, boolean isInOrder) throws IOException {
-    var tally = new LineTally(name, processIds, criteria.tolerance());
+    var tally = new LineTally(name, pairing);
     try (InputStream inA = a.open();
         InputStream inB = b.open()) {
       if (isInOrder) {
-        new TextComparer(name, mask, tally).compare(new LineReader(inA), new LineReader(inB));
+        new TextComparer(name, mask, tally)
+            .compare(new LineReader(inA, firstPosition), new LineReader(inB, firstPosition));
       } else {
-        new AnyOrderComparer(name, mask, tally).compare(inA.readAllBytes(), inB.readAllBytes());
+        new AnyOrderComparer(name, mask, tally, pairing.stamps())
+            .compare(inA.readAllBytes(), inB.readAllBytes(), firstPosition);
       }
     }
-    tally.differences().forEach(found);
+    tally.report();
   }
 
   private static String reasonOf(Throwable failure) {

@@ -19,6 +19,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.output.ResultPair.Side;
+import reprise.stamp.Circumstances;
+import reprise.stamp.OwnStamps;
 
 /**
  * The files that a run wrote outside its own folder, by their absolute paths. Other runs write to
@@ -53,17 +55,16 @@ public final class FilesElsewhere {
     }
   }
 
-  FilesElsewhere(OutputIndex index, Set<String> processIds) {
+  FilesElsewhere(OutputIndex index, Circumstances circumstances) {
     this.index = index;
     Map<String, String> numbers = new HashMap<>(index.of("number"));
     String run = numbers.getOrDefault("REPRISE_RUN", "");
     Map<String, String> words = new HashMap<>();
-    processIds.forEach(id -> words.put(id, "PID"));
     numbers.forEach(
         (variable, number) -> words.put(number, variable.endsWith("SEED") ? "SEED" : "JOB"));
     // A small number is far more often a rank or a step than a job's id.
     words.keySet().removeIf(number -> number.length() < 3 || number.equals(run));
-    names = new OwnNames(run, words, index.of("made-up").keySet());
+    names = new OwnNames(new OwnStamps(circumstances), run, words, index.of("made-up").keySet());
     index.of("wrote").forEach(this::addShare);
     written.addAll(shares.keySet());
     written.addAll(contested());
@@ -141,7 +142,12 @@ public final class FilesElsewhere {
                   && one.isPresent() != two.isPresent();
       if (mayDiffer) {
         pairs.add(
-            new ResultPair(match.name(), sideOf(one), sideOf(two), ResultPair.Lines.OF_ONE_WRITER));
+            new ResultPair(
+                match.name(),
+                sideOf(one),
+                sideOf(two),
+                ResultPair.Lines.OF_ONE_WRITER,
+                match.stamps()));
       }
     }
     return pairs;

@@ -5,20 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.util.Arrays;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import reprise.stamp.OwnStamps;
 
 /**
  * A line of results with its line break, and where its numbers stand. It is a view of bytes that is
  * used again for line after line, since a text may have a hundred million of them.
  */
 final class Line {
-  private static final Pattern UNIT_OF_TIME =
-      Pattern.compile(" *([mun]?s(ecs?|econds?)?|min|%)(?![a-zA-Z])");
-  private static final int LONGEST_UNIT = 24;
   private static final int MOST_DIGITS_OF_EXPONENT = 3;
-  private static final int MOST_COARSE_DIGITS = 3;
 
   /** A double holds every integer of so many digits, and each of these powers, exactly. */
   private static final int EXACT_DIGITS = 15;
@@ -38,8 +34,11 @@ final class Line {
   private int numbers = -1;
   private long shapeHash;
 
-  /** What the run wrote, if this line is a masked one. */
+  /** What the run wrote, if this line has other stamps. */
   private @Nullable String written;
+
+  /** The offset of its start in its text. */
+  private long position;
 
   static Line of(String text) {
     byte[] bytes = text.getBytes(UTF_8);
@@ -54,24 +53,35 @@ final class Line {
     return this;
   }
 
+  Line at(long offset) {
+    position = offset;
+    return this;
+  }
+
+  long position() {
+    return position;
+  }
+
   Line copy() {
     var copy = new Line().show(Arrays.copyOfRange(bytes, from, to), 0, to - from);
     copy.written = written;
-    return copy;
+    return copy.at(position);
   }
 
-  /** Bytes that are no UTF-8 stay as they are. */
-  Line masked(LineMask mask) {
-    byte[] masked = mask.apply(new String(bytes, from, to - from, ISO_8859_1)).getBytes(ISO_8859_1);
-    if (Arrays.equals(masked, 0, masked.length, bytes, from, to)) {
-      return this;
-    }
-    var line = new Line().show(masked, 0, masked.length);
+  /** With a character for each byte, so that bytes that are no UTF-8 stay as they are. */
+  String letters() {
+    return new String(bytes, from, to - from, ISO_8859_1);
+  }
+
+  /** Takes its {@link #letters} with other stamps. It is still quoted as the run wrote it. */
+  Line restamped(String letters) {
+    byte[] changed = letters.getBytes(ISO_8859_1);
+    var line = new Line().show(changed, 0, changed.length);
     line.written = text();
-    return line;
+    return line.at(position);
   }
 
-  boolean isMasked() {
+  boolean isRestamped() {
     return written != null;
   }
 
@@ -102,13 +112,11 @@ final class Line {
     return shapeHash;
   }
 
-  /** Its words, with # for each number and no spaces. */
+  /** Its words, with # for each number and no spaces. It is the same on any day. */
   String shape() {
     var shape = new StringBuilder();
     for (int gap = 0; gap <= numbers(); gap++) {
-      shape
-          .append(gap > 0 ? "#" : "")
-          .append(new String(bytes, gapStart(gap), gapEnd(gap) - gapStart(gap), UTF_8));
+      shape.append(gap > 0 ? "#" : "").append(OwnStamps.withoutCalendarNames(gap(gap)));
     }
     return shape.toString().replaceAll("\\s+", "");
   }
@@ -199,6 +207,10 @@ final class Line {
     return gap == numbers ? to : start(gap);
   }
 
+  String gap(int gap) {
+    return new String(bytes, gapStart(gap), gapEnd(gap) - gapStart(gap), UTF_8);
+  }
+
   int widthOf(int number) {
     return end(number) - start(number);
   }
@@ -262,19 +274,35 @@ final class Line {
     return NumberInput.parseDouble(digits, 0, end - start, true);
   }
 
-  boolean hasUnitOfTime(int number) {
-    int length = Math.min(LONGEST_UNIT, to - end(number));
-    return UNIT_OF_TIME.matcher(new String(bytes, end(number), length, ISO_8859_1)).lookingAt();
+  /** What the last digit of a number stands for. */
+  double unit(int number) {
+    int end = end(number);
+    int decimals = -1;
+    int at = start(number);
+    for (; at < end && bytes[at] <= '9'; at++) {
+      decimals += decimals >= 0 || bytes[at] == '.' ? 1 : 0;
+    }
+    decimals = Math.max(0, decimals);
+    if (at == end && decimals <= EXACT_DIGITS) {
+      return 1 / POWERS_OF_TEN[decimals];
+    }
+    int exponent = 0;
+    for (int digit = afterSign(at + 1); digit < end && bytes[at] != 'x'; digit++) {
+      exponent = 10 * exponent + bytes[digit] - '0';
+    }
+    return Math.pow(10, (at < end && bytes[at + 1] == '-' ? -exponent : exponent) - decimals);
   }
 
-  /** Two measured times may well be printed alike with so few digits. */
-  boolean isCoarse(int number) {
-    int significant = 0;
-    for (int at = start(number); at < end(number); at++) {
-      if (bytes[at] <= '9' && bytes[at] >= (significant == 0 ? '1' : '0')) {
-        significant++;
-      }
+  boolean isPercentage(int number) {
+    return gap(number + 1).stripLeading().startsWith("%");
+  }
+
+  /** The rows of a table have as many numbers with a point, whatever their names. */
+  int countPoints() {
+    int points = 0;
+    for (int at = from + 1; at + 1 < to; at++) {
+      points += bytes[at] == '.' && afterDigits(at + 1) > at + 1 ? 1 : 0;
     }
-    return significant <= MOST_COARSE_DIGITS;
+    return points;
   }
 }

@@ -20,12 +20,15 @@ final class LineReader {
   private final byte[] buffer = new byte[2 * LONGEST_PIECE];
   private final Line view = new Line();
   private final Deque<Line> putBack = new ArrayDeque<>();
+  private long positionOfBuffer;
   private int next;
   private int end;
   private boolean hasEnded;
 
-  LineReader(InputStream in) {
+  /** The first line has the position {@code start}. */
+  LineReader(InputStream in, long start) {
     this.in = in;
+    positionOfBuffer = start;
   }
 
   /** Null at the end. The line is valid until the next call. */
@@ -39,7 +42,7 @@ final class LineReader {
     }
     int start = next;
     next = endOfPiece(start);
-    return view.show(buffer, start, next);
+    return view.show(buffer, start, next).at(positionOfBuffer + start);
   }
 
   /** Takes copies, which come next in their order. */
@@ -49,7 +52,7 @@ final class LineReader {
     }
   }
 
-  /** Passes over the lines that both have next, without looking at them one by one. */
+  /** Passes over all but the last of the lines that both have next, without looking at each. */
   static void skipEqualLines(LineReader a, LineReader b) throws IOException {
     int equal = 1;
     while (equal > 0 && a.putBack.isEmpty() && b.putBack.isEmpty()) {
@@ -57,17 +60,25 @@ final class LineReader {
       b.fill();
       equal = Arrays.mismatch(a.buffer, a.next, a.end, b.buffer, b.next, b.end);
       equal = equal < 0 ? a.end - a.next : equal;
-      while (equal > 0 && a.buffer[a.next + equal - 1] != '\n') {
-        equal--;
-      }
+      equal = a.startOfLineAt(a.startOfLineAt(equal) - 1);
       a.next += equal;
       b.next += equal;
     }
   }
 
+  /** Both count from the next line. */
+  private int startOfLineAt(int offset) {
+    int start = Math.max(0, offset);
+    while (start > 0 && buffer[next + start - 1] != '\n') {
+      start--;
+    }
+    return start;
+  }
+
   private void fill() throws IOException {
     if (!hasEnded && end - next < LONGEST_PIECE) {
       System.arraycopy(buffer, next, buffer, 0, end - next);
+      positionOfBuffer += next;
       end -= next;
       next = 0;
       end += in.readNBytes(buffer, end, buffer.length - end);

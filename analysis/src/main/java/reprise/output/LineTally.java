@@ -8,7 +8,12 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import reprise.stamp.Stamp;
+import reprise.stamp.StampPairing;
 
 /** Gathers the places at which the lines of one text differ, in bounded memory. */
 final class LineTally {
@@ -16,13 +21,15 @@ final class LineTally {
   private static final int MOST_PLACES = 20_000;
 
   private static final int MOST_QUOTED_BYTES = 1 << 24;
+  private static final Pattern MARKS = Pattern.compile("[^\\p{L}#]+");
   private static final String BLANK = "(a blank line)";
 
   private final String file;
-  private final Tolerance tolerance;
-  private final LongHashSet processIds = new LongHashSet();
-  private final LongObjectHashMap<@Nullable Spot[]> spotsByShape = new LongObjectHashMap<>();
+  private final Pairing pairing;
+  private final LongObjectHashMap<Shape> shapes = new LongObjectHashMap<>();
   private final List<Spot> spots = new ArrayList<>();
+  private final LongHashSet shapesWithStamps = new LongHashSet();
+  private final List<Stamped> stamped = new ArrayList<>();
   private @Nullable Spot rest;
   private long quotedBytes;
 
@@ -31,33 +38,80 @@ final class LineTally {
 
   private @Nullable Quote quoteOfPair;
 
+  /** The places of the lines of one shape. The first is for whether and where they stand. */
+  private static final class Shape {
+    final @Nullable Spot[] spots;
+    final boolean hasSeveralFields;
+
+    Shape(Line line) {
+      spots = new Spot[line.numbers() + 1];
+      hasSeveralFields = Quantities.of(line).hasSeveralFields();
+    }
+  }
+
   private final class Spot {
     final Quote quote;
     final int column;
-    final boolean hasUnitOfTime;
-    final Deviation.Builder deviation = new Deviation.Builder(tolerance);
-    boolean isCoarse;
+    final Deviation.Builder deviation = new Deviation.Builder(pairing.tolerance());
+    final Positions.Builder positions = new Positions.Builder(0);
+    final Figures.Builder figures;
 
-    Spot(Quote quote, int column, boolean hasUnitOfTime) {
+    Spot(Quote quote, int column, boolean isPercentage) {
       this.quote = quote;
       this.column = column;
-      this.hasUnitOfTime = hasUnitOfTime;
-      isCoarse = column >= 0;
+      figures = new Figures.Builder(pairing.stretch(), isPercentage);
       spots.add(this);
     }
   }
 
-  /** {@code processIds} are those of both runs. */
-  LineTally(String file, Set<String> processIds, Tolerance tolerance) {
+  LineTally(String file, Pairing pairing) {
     this.file = file;
-    this.tolerance = tolerance;
-    processIds.forEach(id -> this.processIds.add(Long.parseLong(id)));
+    this.pairing = pairing;
   }
 
-  /** Takes lines of one shape. Spaces count, unless they may make up for a number's width. */
-  void compare(Line a, Line b) {
+  /** Fails, and notes nothing, if the two lines do not correspond. */
+  boolean compare(Line a, Line b) {
+    boolean isOfOneShape = a.shapeHash() == b.shapeHash();
+    // Looking for stamps is slow, and of no use where all that differs is known to be more.
+    if (isOfOneShape && !differsAtNewPlace(a, b)) {
+      compareAlike(a, b);
+      return true;
+    }
+    StampPairing.Reconciled reconciled = pairing.stamps().reconcile(a.letters(), b.letters());
+    Line other = reconciled.stamps().isEmpty() ? b : b.restamped(reconciled.b());
+    if (a.shapeHash() == other.shapeHash()) {
+      compareAlike(a, other);
+    } else if (!compareInOtherUnits(a, other) && !compareBesideOtherMarks(a, other)) {
+      return false;
+    }
+    addStamps(a, b, reconciled.stamps());
+    return true;
+  }
+
+  private boolean differsAtNewPlace(Line a, Line b) {
+    Shape shape = shapes.get(a.shapeHash());
+    if (shape == null || shapesWithStamps.contains(a.shapeHash())) {
+      return !a.hasBytesOf(b);
+    }
+    for (int column = 0; column < a.numbers(); column++) {
+      if (shape.spots[column + 1] == null && !a.hasNumberOf(b, column)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void addStamps(Line a, Line b, Set<Stamp> stamps) {
+    if (!stamps.isEmpty() && stamped.size() < MOST_PLACES && shapesWithStamps.add(a.shapeHash())) {
+      var place = new Difference.Place(Difference.Kind.LINE, file, a.shape());
+      stamped.add(new Stamped(place, stamps, a.text(), b.text()));
+    }
+  }
+
+  /** Spaces count, unless they may make up for a number's width. */
+  private void compareAlike(Line a, Line b) {
     quoteOfPair = null;
-    boolean mayBePadded = a.isMasked() || b.isMasked();
+    boolean mayBePadded = b.isRestamped();
     int numbers = a.numbers();
     for (int column = 0; column <= numbers; column++) {
       if (column < numbers && !a.hasNumberOf(b, column)) {
@@ -65,9 +119,61 @@ final class LineTally {
         addNumbers(a, b, column);
       }
       if (!mayBePadded && !a.hasGapOf(b, column)) {
-        spotOf(a, a, b, -1).deviation.addBeyondNumbers();
+        addUnlike(a, b, -1);
       }
     }
+  }
+
+  /** As when 900 ms has become 1.8 s. No tolerance covers that. */
+  private boolean compareInOtherUnits(Line a, Line b) {
+    if (a.numbers() == 0 || b.numbers() == 0) {
+      return false;
+    }
+    Quantities inA = Quantities.of(a);
+    Quantities inB = Quantities.of(b);
+    if (!inA.frame().equals(inB.frame()) || inA.all().size() != inB.all().size()) {
+      return false;
+    }
+    quoteOfPair = null;
+    for (int at = 0; at < inA.all().size(); at++) {
+      Quantities.Quantity x = inA.all().get(at);
+      Quantities.Quantity y = inB.all().get(at);
+      if (!writing(a, x).equals(writing(b, y))) {
+        Spot spot = spotOf(a, a, b, x.last());
+        spot.deviation.addBeyondNumbers();
+        add(spot, a, x, y);
+      }
+    }
+    return true;
+  }
+
+  /**
+   * As when a bar of dashes has another length. That is a difference, and so may the numbers be.
+   */
+  private boolean compareBesideOtherMarks(Line a, Line b) {
+    if (a.numbers() == 0 || a.numbers() != b.numbers() || !wordsOf(a).equals(wordsOf(b))) {
+      return false;
+    }
+    addUnlike(a, b, a.position());
+    for (int column = 0; column < a.numbers(); column++) {
+      compareNumbers(a, b, column);
+    }
+    return true;
+  }
+
+  private static String wordsOf(Line line) {
+    return MARKS.matcher(line.shape()).replaceAll("");
+  }
+
+  private static String writing(Line line, Quantities.Quantity quantity) {
+    return IntStream.rangeClosed(quantity.first(), quantity.last())
+        .mapToObj(number -> line.digitsOf(number) + line.gap(number + 1).strip())
+        .collect(Collectors.joining());
+  }
+
+  private static void add(Spot spot, Line a, Quantities.Quantity x, Quantities.Quantity y) {
+    spot.positions.add(a.position());
+    spot.figures.add(a.position(), x.value(), x.unit(), y.value(), y.unit());
   }
 
   /** Takes lines of one shape, and returns whether they differ in that column. */
@@ -76,31 +182,59 @@ final class LineTally {
     return !a.hasNumberOf(b, column) && addNumbers(a, b, column);
   }
 
-  /** Takes a line that the other run lacks, or two lines that do not correspond. */
-  void addUnlike(@Nullable Line a, @Nullable Line b) {
+  /**
+   * Takes a line that the other run lacks, or two lines that do not correspond.
+   *
+   * @param positionOfB that of the first run's line for which {@code b} stands; negative for none
+   */
+  void addUnlike(@Nullable Line a, @Nullable Line b, long positionOfB) {
     quoteOfPair = null;
-    spotOf(a != null ? a : requireNonNull(b), a, b, -1).deviation.addBeyondNumbers();
-  }
-
-  boolean isProcessId(Line line, int column) {
-    return isProcessId(line, column, line.value(column));
-  }
-
-  private boolean isProcessId(Line line, int column, double value) {
-    long id = Math.abs((long) value);
-    return processIds.contains(id) && line.digitsOf(column).matches("-?" + id + "\\.?");
+    Spot spot = spotOf(a != null ? a : requireNonNull(b), a, b, -1);
+    spot.deviation.addBeyondNumbers();
+    if (a != null) {
+      spot.positions.add(a.position());
+    }
+    if (b != null) {
+      spot.positions.add(positionOfB);
+    }
   }
 
   private boolean addNumbers(Line a, Line b, int column) {
     double x = a.value(column);
     double y = b.value(column);
-    if (isProcessId(a, column, x) && isProcessId(b, column, y)) {
+    double unit = a.unit(column);
+    if (pairing.stamps().areTimes(x, y, unit)) {
+      addStamps(a, b, Set.of(Stamp.TIME));
       return false;
     }
-    Spot spot = spotOf(a, a, b, column);
-    spot.isCoarse = spot.isCoarse && a.isCoarse(column) && b.isCoarse(column);
-    addDistance(a, b, column, x, y, tolerance, spot.deviation);
+    Shape shape = shapeOf(a);
+    Spot spot = shape != null && shape.hasSeveralFields ? addFields(a, b, column) : null;
+    if (spot == null) {
+      spot = spotOf(a, a, b, column);
+      spot.positions.add(a.position());
+      spot.figures.add(a.position(), x, unit, y, b.unit(column));
+    }
+    addDistance(a, b, column, x, y, pairing.tolerance(), spot.deviation);
     return true;
+  }
+
+  /** All fields of a quantity are one place. Null if the two lines do not have it alike. */
+  private @Nullable Spot addFields(Line a, Line b, int column) {
+    Quantities.Quantity x = quantityWith(a, column);
+    Quantities.Quantity y = quantityWith(b, column);
+    if (x.first() != y.first() || x.last() != y.last()) {
+      return null;
+    }
+    Spot spot = spotOf(a, a, b, x.last());
+    add(spot, a, x, y);
+    return spot;
+  }
+
+  private static Quantities.Quantity quantityWith(Line line, int column) {
+    return Quantities.of(line).all().stream()
+        .filter(quantity -> quantity.last() >= column)
+        .findFirst()
+        .orElseThrow();
   }
 
   /**
@@ -130,28 +264,38 @@ final class LineTally {
     deviation.add(distance, size);
   }
 
+  private boolean isFull() {
+    return spots.size() >= MOST_PLACES || quotedBytes >= MOST_QUOTED_BYTES;
+  }
+
+  private @Nullable Shape shapeOf(Line line) {
+    Shape shape = shapes.get(line.shapeHash());
+    if (shape == null && !isFull()) {
+      shape = new Shape(line);
+      shapes.put(line.shapeHash(), shape);
+    }
+    return shape;
+  }
+
   private Spot spotOf(Line owner, @Nullable Line a, @Nullable Line b, int column) {
-    @Nullable Spot[] ofShape = spotsByShape.get(owner.shapeHash());
-    Spot known = ofShape == null ? null : ofShape[column + 1];
+    Shape shape = shapeOf(owner);
+    Spot known = shape == null ? null : shape.spots[column + 1];
     if (known != null) {
       return known;
     }
-    if (spots.size() >= MOST_PLACES || quotedBytes >= MOST_QUOTED_BYTES) {
+    if (shape == null || isFull()) {
       if (rest == null) {
         rest = new Spot(new Quote("", shown(a), shown(b)), -1, false);
+        rest.positions.add(-1);
       }
       return rest;
-    }
-    if (ofShape == null) {
-      ofShape = new Spot[owner.numbers() + 1];
-      spotsByShape.put(owner.shapeHash(), ofShape);
     }
     if (quoteOfPair == null) {
       quoteOfPair = new Quote(owner.shapeHash() == 0 ? BLANK : owner.shape(), shown(a), shown(b));
       quotedBytes += quoteOfPair.inA.length() + quoteOfPair.inB.length();
     }
-    var spot = new Spot(quoteOfPair, column, column >= 0 && owner.hasUnitOfTime(column));
-    ofShape[column + 1] = spot;
+    var spot = new Spot(quoteOfPair, column, column >= 0 && owner.isPercentage(column));
+    shape.spots[column + 1] = spot;
     return spot;
   }
 
@@ -160,19 +304,18 @@ final class LineTally {
   }
 
   /** In the order in which they came. */
-  List<Difference> differences() {
-    return spots.stream()
-        .map(
-            spot ->
-                new Difference(
-                    new Difference.Place(Difference.Kind.LINE, file, spot.quote.shape, spot.column),
-                    spot.quote.inA,
-                    spot.quote.inB,
-                    "",
-                    spot.deviation.build(),
-                    Positions.NONE,
-                    spot.hasUnitOfTime,
-                    spot.isCoarse))
-        .toList();
+  void report() {
+    for (Spot spot : spots) {
+      pairing.add(
+          new Difference(
+              new Difference.Place(Difference.Kind.LINE, file, spot.quote.shape, spot.column),
+              spot.quote.inA,
+              spot.quote.inB,
+              "",
+              spot.deviation.build(),
+              spot.positions.build(),
+              spot.figures.build()));
+    }
+    stamped.forEach(pairing::add);
   }
 }

@@ -37,6 +37,7 @@ final class MetricComparer {
                 + " against "
                 + requireNonNullElse(b, "missing"),
             deviation.build(),
-            Positions.NONE));
+            Positions.NONE,
+            Figures.NONE));
   }
 }

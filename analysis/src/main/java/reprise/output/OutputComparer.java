@@ -4,14 +4,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -58,26 +56,28 @@ public record OutputComparer(
     return new OutputComparer(matters, numbers, ignored, tolerance, ownFormats, inputs);
   }
 
-  /** In the order in which they come, the metrics and the printed output first. */
+  /** Leaves out what only spells each run's own circumstances. */
   public Map<Difference.Place, Difference> compare(RunOutput a, RunOutput b) throws IOException {
-    try (var joined = new JoinedFiles()) {
-      return compare(a, b, a.pairedWith(b, joined));
-    }
+    return compare(a, b, Stretch.NONE).found();
   }
 
-  private Map<Difference.Place, Difference> compare(
-      RunOutput a, RunOutput b, List<ResultPair> pairs) throws IOException {
-    Map<Difference.Place, Difference> differences = new LinkedHashMap<>();
-    Consumer<Difference> found =
-        difference -> differences.merge(difference.place(), difference, Difference::and);
+  public Differences compare(RunOutput a, RunOutput b, Stretch stretch) throws IOException {
+    var pairing = new Pairing(tolerance, stretch, a.circumstances(), b.circumstances());
+    try (var joined = new JoinedFiles()) {
+      compare(a, b, a.pairedWith(b, joined), pairing);
+    }
+    return pairing.differences();
+  }
+
+  private void compare(RunOutput a, RunOutput b, List<ResultPair> pairs, Pairing pairing)
+      throws IOException {
     Map<String, String> metricsA = named.reader().of(a.folder());
     Map<String, String> metricsB = named.reader().of(b.folder());
     for (String metric : named.metrics()) {
       MetricComparer.compare(metric, metricsA.get(metric), metricsB.get(metric), tolerance)
-          .ifPresent(found);
+          .ifPresent(pairing::add);
     }
-    Set<String> hosts = union(a.hosts(), b.hosts());
-    Set<String> processIds = union(a.processIds(), b.processIds());
+    Map<String, Long> bytesBefore = new HashMap<>();
     for (ResultPair pair : pairs) {
       String name = pair.name();
       Path one = pair.one().file();
@@ -85,19 +85,27 @@ public record OutputComparer(
       if (!counts(name) || (isAsGiven(name, pair.one()) && isAsGiven(name, pair.other()))) {
         continue;
       }
+      long firstPosition = bytesBefore.getOrDefault(name, 0L);
+      bytesBefore.put(name, firstPosition + (one == null ? 0 : one.toFile().length()));
+      if (!pair.stampsInName().isEmpty()) {
+        var place = new Difference.Place(Difference.Kind.FILE, name, "");
+        pairing.add(new Stamped(place, pair.stampsInName(), "", ""));
+      }
       if (!pair.isInBoth()) {
-        found.accept(Difference.ofFile(name, IN_ONLY_ONE));
+        pairing.add(Difference.ofFile(name, IN_ONLY_ONE));
       } else if (one == null || other == null) {
         if (!Objects.equals(pair.one().sha256(), pair.other().sha256())) {
-          found.accept(Difference.ofFile(name, "its digests differ, and it was not kept"));
+          pairing.add(
+              Difference.of(
+                  new Difference.Place(Difference.Kind.DIGEST, name, ""),
+                  "its digests differ, and it was not kept"));
         }
       } else if (Files.mismatch(one, other) >= 0) {
-        var mask = new LineMask(hosts, ignored, pair.lines().mayBeLaunchers());
-        new FileComparer(name, this, mask, processIds, found)
+        var mask = new LineMask(ignored, pair.lines().mayBeLaunchers());
+        new FileComparer(name, this, mask, pairing, firstPosition)
             .compare(one, other, pair.lines().areInOrder());
       }
     }
-    return differences;
   }
 
   /** Whether the run has printed or written anything that matters. */
@@ -156,11 +164,5 @@ public record OutputComparer(
     return matters.test(name)
         && !BOOKKEEPING.matcher(name).find()
         && ignored.stream().noneMatch(pattern -> pattern.matcher(name).matches());
-  }
-
-  private static Set<String> union(Set<String> a, Set<String> b) {
-    Set<String> both = new LinkedHashSet<>(a);
-    both.addAll(b);
-    return both;
   }
 }

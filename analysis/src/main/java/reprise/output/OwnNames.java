@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,25 +16,30 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import reprise.stamp.OwnStamps;
+import reprise.stamp.Stamp;
 
 /**
  * What is particular to a run in the names of its files.
  *
  * @param run its number, which is too small to be recognised without another run's names
- * @param words for each of its other numbers, such as its seed, the word that stands for it
+ * @param words for its seed and its job's id, the word that stands for it
  * @param madeUp the paths that it chose for being free
  */
-record OwnNames(String run, Map<String, String> words, Set<String> madeUp) {
+record OwnNames(OwnStamps stamps, String run, Map<String, String> words, Set<String> madeUp) {
   private static final Pattern NUMBER = Pattern.compile("0*([0-9]+)");
 
   /** Two runs' paths of one result, of which either may be missing. */
-  record Match(String name, @Nullable String one, @Nullable String other) {}
+  record Match(String name, @Nullable String one, @Nullable String other, Set<Stamp> stamps) {}
 
   String general(String path) {
-    return LineMask.withoutDates(
-        NUMBER
-            .matcher(path)
-            .replaceAll(number -> words.getOrDefault(number.group(1), number.group())));
+    return general(path, EnumSet.noneOf(Stamp.class));
+  }
+
+  private String general(String path, Set<Stamp> found) {
+    return NUMBER
+        .matcher(stamps.general(path, found))
+        .replaceAll(number -> words.getOrDefault(number.group(1), number.group()));
   }
 
   private String withoutMadeUp(String path) {
@@ -50,11 +56,23 @@ record OwnNames(String run, Map<String, String> words, Set<String> madeUp) {
     return general(path.substring(path.lastIndexOf('/') + 1));
   }
 
-  /** Matches equal paths first, and then those that are left by ever looser likeness. */
-  List<Match> match(Collection<String> paths, OwnNames other, Collection<String> othersPaths) {
+  /** For a run's own folder: matches equal paths, and then those that differ in stamps. */
+  List<Match> matchStrictly(
+      Collection<String> paths, OwnNames other, Collection<String> othersPaths) {
+    return strictMatching(paths, other, othersPaths).finish();
+  }
+
+  private Matching strictMatching(
+      Collection<String> paths, OwnNames other, Collection<String> othersPaths) {
     var matching = new Matching(other, paths, othersPaths);
-    matching.matchBy((names, path) -> path, this::general);
+    matching.matchEqual();
     matching.matchBy(OwnNames::general, this::general);
+    return matching;
+  }
+
+  /** For files elsewhere: matches those that are left by ever looser likeness. */
+  List<Match> match(Collection<String> paths, OwnNames other, Collection<String> othersPaths) {
+    Matching matching = strictMatching(paths, other, othersPaths);
     matching.matchBy(
         (names, path) ->
             NUMBER
@@ -66,10 +84,7 @@ record OwnNames(String run, Map<String, String> words, Set<String> madeUp) {
     matching.matchBy(OwnNames::withoutMadeUp, this::withoutMadeUp);
     // Another user, machine or job has another folder for its files.
     matching.matchBy(OwnNames::lastName, this::general);
-    matching.own.forEach(path -> matching.matches.add(new Match(general(path), path, null)));
-    matching.others.forEach(
-        path -> matching.matches.add(new Match(other.general(path), null, path)));
-    return matching.matches;
+    return matching.finish();
   }
 
   private final class Matching {
@@ -84,6 +99,21 @@ record OwnNames(String run, Map<String, String> words, Set<String> madeUp) {
       this.others = new LinkedHashSet<>(others);
     }
 
+    void matchEqual() {
+      for (String path : List.copyOf(own)) {
+        if (others.remove(path)) {
+          own.remove(path);
+          matches.add(new Match(path, path, path, Set.of()));
+        }
+      }
+    }
+
+    List<Match> finish() {
+      own.forEach(path -> matches.add(new Match(general(path), path, null, Set.of())));
+      others.forEach(path -> matches.add(new Match(other.general(path), null, path, Set.of())));
+      return matches;
+    }
+
     /** In run-1/rank-1 only the first number is the run's, so the closest of the alike is taken. */
     void matchBy(BiFunction<OwnNames, String, String> likeness, UnaryOperator<String> naming) {
       Map<String, List<String>> alike =
@@ -96,7 +126,9 @@ record OwnNames(String run, Map<String, String> words, Set<String> madeUp) {
         if (closest.isPresent()) {
           own.remove(path);
           others.remove(closest.get());
-          matches.add(new Match(naming.apply(path), path, closest.get()));
+          Set<Stamp> found = EnumSet.noneOf(Stamp.class);
+          general(path, found);
+          matches.add(new Match(naming.apply(path), path, closest.get(), found));
         }
       }
     }

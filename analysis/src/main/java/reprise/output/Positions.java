@@ -1,59 +1,105 @@
 package reprise.output;
 
-import static java.util.stream.Collectors.joining;
-
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.ArrayList;
+import java.util.List;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Which values of a dataset, or bytes of a file, differ. Indices count as in a flat C array.
- *
- * @param ranges the last position of each range by its first
- * @param isComplete false if there were too many ranges, so that only the first few are kept
+ * Some of the lines of a text, the values of a dataset, or the bytes of a file. A line is known by
+ * the offset of its start, and values count as in a flat C array.
  */
-public record Positions(NavigableMap<Long, Long> ranges, boolean isComplete) {
-  static final Positions NONE = new Builder(0).build();
-  private static final int MOST_RANGES = 4096;
+public final class Positions {
+  public static final Positions NONE = new Positions(new RoaringBitmap(), true);
+  private static final long END = 1L << Integer.SIZE;
   private static final int RANGES_IN_WORDS = 3;
 
-  /** Whether each of these is known to be at most {@code slack} from one of those. */
-  boolean lieWithin(Positions those, long slack) {
-    var widened = new Builder(0);
-    those.ranges.forEach((first, last) -> widened.add(first - slack, last + slack));
-    NavigableMap<Long, Long> known = widened.build().ranges;
-    return isComplete
-        && ranges.entrySet().stream()
-            .allMatch(
-                range -> {
-                  Map.Entry<Long, Long> around = known.floorEntry(range.getKey());
-                  return around != null && around.getValue() >= range.getValue();
-                });
+  private final RoaringBitmap members;
+
+  /** False if there were too many to keep, or if some have no position. */
+  private final boolean isComplete;
+
+  /** Both are included. */
+  record Range(long first, long last) {}
+
+  private Positions(RoaringBitmap members, boolean isComplete) {
+    this.members = members;
+    this.isComplete = isComplete;
   }
 
-  Positions and(Positions other) {
-    var both = new Builder(0);
-    ranges.forEach(both::add);
-    other.ranges.forEach(both::add);
-    both.isComplete &= isComplete && other.isComplete;
-    return both.build();
+  public boolean isEmpty() {
+    return isComplete && members.isEmpty();
+  }
+
+  public Positions and(Positions other) {
+    return other.isEmpty()
+        ? this
+        : new Positions(RoaringBitmap.or(members, other.members), isComplete && other.isComplete);
+  }
+
+  public Positions without(Positions other) {
+    return new Positions(RoaringBitmap.andNot(members, other.members), isComplete);
+  }
+
+  public Positions within(Positions other) {
+    return new Positions(RoaringBitmap.and(members, other.members), isComplete);
+  }
+
+  /** Negative if there is none. */
+  public long first() {
+    return members.nextValue(0);
+  }
+
+  /** Without those that are missing from it. */
+  public Positions known() {
+    return new Positions(members, true);
+  }
+
+  /** Whether each of these is known to be one of those. */
+  public boolean lieWithin(Positions those) {
+    return without(those).isEmpty();
+  }
+
+  Positions widenedBy(long slack) {
+    var widened = new Builder(0);
+    ranges(Integer.MAX_VALUE)
+        .forEach(range -> widened.add(Math.max(0, range.first - slack), range.last + slack));
+    return widened.build();
+  }
+
+  public boolean isComplete() {
+    return isComplete;
+  }
+
+  List<Range> ranges(int most) {
+    List<Range> ranges = new ArrayList<>();
+    for (long first = members.nextValue(0); first >= 0 && ranges.size() < most; ) {
+      long end = members.nextAbsentValue((int) first);
+      ranges.add(new Range(first, end - 1));
+      first = members.nextValue((int) end);
+    }
+    return ranges;
   }
 
   String inWords() {
-    return ranges.entrySet().stream()
+    List<Range> ranges = ranges(RANGES_IN_WORDS + 1);
+    List<String> words =
+        ranges.stream()
             .limit(RANGES_IN_WORDS)
-            .map(
-                range ->
-                    range.getKey()
-                        + (range.getValue() > range.getKey() ? " to " + range.getValue() : ""))
-            .collect(joining(", "))
-        + (ranges.size() > RANGES_IN_WORDS || !isComplete ? " and more" : "");
+            .map(range -> range.first + (range.last > range.first ? " to " + range.last : ""))
+            .toList();
+    return words.isEmpty()
+        ? END + " or later"
+        : String.join(", ", words)
+            + (ranges.size() > RANGES_IN_WORDS || !isComplete ? " and more" : "");
   }
 
   /** Gathers positions in bounded memory, fastest if they ascend. */
   static final class Builder {
-    private final NavigableMap<Long, Long> ranges = new TreeMap<>();
+    private static final int MOST_RANGES = 1 << 21;
+
+    private final RoaringBitmap members = new RoaringBitmap();
     private final long gap;
+    private int rangesLeft;
     private long first;
     private long last;
     private boolean hasOpenRange;
@@ -61,13 +107,25 @@ public record Positions(NavigableMap<Long, Long> ranges, boolean isComplete) {
 
     /** Ranges with no more than {@code gap} positions between them become one. */
     Builder(long gap) {
+      this(gap, MOST_RANGES);
+    }
+
+    Builder(long gap, int mostRanges) {
       this.gap = gap;
+      rangesLeft = mostRanges;
+    }
+
+    /** A negative one stands for something that has no position. */
+    void add(long position) {
+      add(position, position);
     }
 
     void add(long from, long to) {
-      if (hasOpenRange && from >= first && from <= last + gap + 1) {
+      if (from < 0) {
+        isComplete = false;
+      } else if (hasOpenRange && from >= first && from <= last + gap + 1) {
         last = Math.max(last, to);
-      } else if (isComplete) {
+      } else {
         closeRange();
         first = from;
         last = to;
@@ -79,24 +137,21 @@ public record Positions(NavigableMap<Long, Long> ranges, boolean isComplete) {
       if (!hasOpenRange) {
         return;
       }
-      Map.Entry<Long, Long> near = ranges.floorEntry(last + gap + 1);
-      while (near != null && near.getValue() + gap + 1 >= first) {
-        first = Math.min(first, near.getKey());
-        last = Math.max(last, near.getValue());
-        ranges.remove(near.getKey());
-        near = ranges.floorEntry(last + gap + 1);
-      }
-      ranges.put(first, last);
       hasOpenRange = false;
-      isComplete &= ranges.size() <= MOST_RANGES;
+      isComplete &= rangesLeft > 0 && last < END - 1;
+      if (rangesLeft > 0 && first < END - 1) {
+        rangesLeft--;
+        if (first == last) {
+          members.add((int) first);
+        } else {
+          members.add(first, Math.min(last + 1, END - 1));
+        }
+      }
     }
 
     Positions build() {
       closeRange();
-      while (!isComplete && ranges.size() > RANGES_IN_WORDS) {
-        ranges.pollLastEntry();
-      }
-      return new Positions(ranges, isComplete);
+      return new Positions(members, isComplete);
     }
   }
 }

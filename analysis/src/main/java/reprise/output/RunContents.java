@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import reprise.files.Fingerprint;
 import reprise.parallel.Memo;
+import reprise.stamp.Circumstances;
 
 /** A run's results one by one, for those who keep only some of them, or only their digests. */
 public final class RunContents {
@@ -27,13 +28,13 @@ public final class RunContents {
   public RunContents(RunOutput run) throws IOException {
     folder = run.folder();
     index = OutputIndex.read(folder);
-    files = run.ownFiles();
+    files = run.ownFilesByGeneralName();
     for (String stream : List.of(RunOutput.STDOUT, RunOutput.STDERR)) {
       streams.put(stream, PrintedOutput.of(stream, run, index));
     }
     names.addAll(streams.keySet());
     names.addAll(files.keySet());
-    elsewhere = index.map(known -> new FilesElsewhere(known, Set.of()));
+    elsewhere = index.map(known -> new FilesElsewhere(known, Circumstances.UNKNOWN));
     elsewhere.ifPresent(known -> names.addAll(known.written()));
   }
 

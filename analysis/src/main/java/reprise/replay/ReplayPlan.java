@@ -7,17 +7,22 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import reprise.files.Fingerprint;
 import reprise.graph.IndexedRun;
 import reprise.model.RankLog;
 
 /** What each rank is to do and choose. A rank that comes to the end of its steps runs free. */
 public final class ReplayPlan {
   final List<List<Step>> ranks;
+  private String digest = "";
 
   ReplayPlan(List<List<Step>> ranks) {
     this.ranks = ranks;
@@ -72,6 +77,16 @@ public final class ReplayPlan {
     return made.size() >= planned.size()
         && IntStream.range(0, planned.size())
             .allMatch(step -> planned.get(step).isMetBy(made.get(step)));
+  }
+
+  /** Equal for equal plans. */
+  public String digest() throws IOException {
+    if (digest.isEmpty()) {
+      MessageDigest sha256 = Fingerprint.sha256();
+      write(new DigestOutputStream(OutputStream.nullOutputStream(), sha256), false);
+      digest = HexFormat.of().formatHex(sha256.digest());
+    }
+    return digest;
   }
 
   /** As tracer/plan.c reads it. A rank that leaves the plan either ends the run, or runs free. */

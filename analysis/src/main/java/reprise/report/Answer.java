@@ -57,8 +57,10 @@ public record Answer(String headline, List<String> about, CellResult cell, boole
         switch (source.evidence()) {
           case OBSERVED -> "This was seen in ordinary runs.";
           case FORCED ->
-              "No ordinary run showed this. It was seen in a follow-up run, which Reprise steered"
-                  + " in a way that MPI allows.";
+              "No ordinary run showed this. It was seen in a follow-up run, which Reprise "
+                  + (source.cause().isRace()
+                      ? "steered in a way that MPI allows."
+                      : "gave another clock and other random bytes.");
           case PREDICTED ->
               "This is only predicted: MPI allows another outcome, and no run has shown it.";
         };

@@ -118,6 +118,7 @@ final class CellView {
     if (Standing.of(cell) == Standing.SAME) {
       Collections.swap(parts, 0, 1);
     }
+    parts.add(1, new PartBuilder("What was set aside").table(Table.ofSetAside(cell.setAside())));
     parts.addAll(DistanceWords.areWanted(cell) ? 0 : parts.size(), distances(cell, figures));
     return parts.stream().flatMap(PartBuilder::build);
   }

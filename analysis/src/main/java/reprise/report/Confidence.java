@@ -15,6 +15,9 @@ final class Confidence {
   private Confidence() {}
 
   static String ofEqualRuns(CellResult cell) {
+    if (cell.differsOnlyBySeed()) {
+      return "One seed was repeated once. No call of that run had another legal outcome.";
+    }
     // The first run only says which execution the others are to repeat.
     double chance = 1 - Math.pow(0.05, 1.0 / (cell.runs() - 1));
     return cell.runs()

@@ -1,14 +1,20 @@
 package reprise.report;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import reprise.profile.Spread;
 import reprise.results.Agreement;
 import reprise.results.CellResult;
 import reprise.results.Diagnosis;
 import reprise.results.Measurements;
+import reprise.results.SetAside;
 import reprise.results.Verdict;
 import reprise.source.Source;
 import reprise.text.Numbers;
@@ -127,6 +133,31 @@ public final class Findings {
     }
     sentences.addAll(cell.differingData());
     return sentences;
+  }
+
+  /** Each place under its line, and each line under its file. */
+  static List<String> setAside(CellResult cell) {
+    Map<String, Map<String, List<SetAside>>> byFile =
+        cell.setAside().stream()
+            .collect(
+                groupingBy(
+                    SetAside::file,
+                    LinkedHashMap::new,
+                    groupingBy(SetAside::place, LinkedHashMap::new, toList())));
+    List<String> lines = new ArrayList<>();
+    byFile.forEach(
+        (file, byLine) -> {
+          lines.add("Set aside in " + file + ":");
+          byLine.forEach(
+              (line, places) -> {
+                if (!line.isEmpty()) {
+                  lines.add("  " + line);
+                }
+                places.forEach(
+                    place -> lines.add("    " + place.kind().noun() + ": " + place.evidence()));
+              });
+        });
+    return lines;
   }
 
   /** A line for each metric. */

@@ -75,7 +75,11 @@ final class Headline {
       case FAILS -> Optional.of(howRunsFail(cell));
       case RESULTS_DIFFER -> Optional.of("The runs differ in their results.");
       case RUNS_DIFFER, BREAKS_EXPECTATION -> Optional.of(howRunsDiffer(cell));
-      case SAME -> Optional.of("No two runs differ.");
+      case SAME ->
+          Optional.of(
+              cell.differsOnlyBySeed()
+                  ? "The runs differ only by their seeds."
+                  : "No two runs differ.");
       case UNKNOWN -> {
         if (isOnlyMeasured(cell)) {
           yield Optional.empty();
@@ -138,8 +142,10 @@ final class Headline {
         cells.stream()
             .filter(cell -> cell.hasFailures() || !(onlyFailures || isOnlyMeasured(cell)))
             .collect(Collectors.groupingBy(Standing::ofRuns, TreeMap::new, Collectors.toList()));
+    String equal = cells.stream().anyMatch(CellResult::differsOnlyBySeed) ? " with one seed" : "";
     if (byStanding.getOrDefault(Standing.SAME, List.of()).size() == cells.size()) {
-      return List.of("Within each of the " + cells.size() + " cells, no two runs differ.");
+      return List.of(
+          "Within each of the " + cells.size() + " cells, no two runs" + equal + " differ.");
     }
     List<String> sentences = new ArrayList<>();
     byStanding.forEach(
@@ -168,7 +174,7 @@ final class Headline {
             case UNKNOWN -> sentences.add("The verdict is unknown in " + where + ".");
             case SAME -> {
               if (sentences.isEmpty()) {
-                sentences.add("No two runs differ in " + where + ".");
+                sentences.add("No two runs" + equal + " differ in " + where + ".");
               }
             }
             default -> sentences.add("The runs differ in " + where + ".");

@@ -132,7 +132,7 @@ record Page(
   record FigureView(String name, String tab, String svg, String narrowSvg) {}
 
   /** A table that can be folded away. */
-  record TableView(String title, List<String> columns, List<TableRow> rows) {}
+  record TableView(String title, List<String> columns, List<TableRow> rows, boolean holdsNumbers) {}
 
   /** One row of it. */
   record TableRow(List<String> values) {}

@@ -85,7 +85,9 @@ public final class SourceWords {
     String second =
         example.runB() > 0
             ? "; in run " + example.runB() + " it "
-            : source.cause() == Source.Cause.VALUE ? "; in a follow-up run it " : ", and ";
+            : source.cause() == Source.Cause.VALUE || source.cause() == Source.Cause.PROGRAM
+                ? "; in a follow-up run it "
+                : ", and ";
     return first + " rank " + example.rank() + " " + example.inA() + second + example.inB() + ".";
   }
 

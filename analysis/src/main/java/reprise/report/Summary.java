@@ -59,6 +59,7 @@ public final class Summary {
   private final Highlighter highlighter;
   private final List<Line> lines = new ArrayList<>();
   private boolean hasExplainedDistances;
+  private boolean hasSetAside;
   private String lastGrounds = "";
 
   /** {@code directory} is the results directory as the user would name it. */
@@ -145,6 +146,8 @@ public final class Summary {
     addDistances(cell, DistanceWords.areWanted(cell) ? ofEvidence : Priority.ON_REQUEST);
     Findings.metrics(cell).forEach(line -> add(ofDetail, "  " + line));
     cell.notes().forEach(line -> add(ofDetail, "  " + line));
+    hasSetAside |= !cell.setAside().isEmpty();
+    Findings.setAside(cell).forEach(line -> add(Priority.ON_REQUEST, "  " + line));
     Priority ofSetUp = cells == 1 ? Priority.DETAIL : Priority.ON_REQUEST;
     boolean isSlow = cell.timeUse().filter(time -> time.seconds() > 0.1).isPresent();
     Findings.time(cell).forEach(line -> add(isSlow ? ofSetUp : Priority.ON_REQUEST, "  " + line));
@@ -222,7 +225,10 @@ public final class Summary {
     Stream<String> rest =
         kept.size() < wanted.size()
             ? Stream.of("For all that was found: reprise show " + Shell.quote(directory))
-            : Stream.empty();
+            : hasSetAside
+                ? Stream.of(
+                    "For what was set aside, and why: reprise show " + Shell.quote(directory))
+                : Stream.empty();
     return Stream.concat(wanted.stream().filter(kept::contains).map(Line::text), rest).toList();
   }
 }

@@ -10,25 +10,31 @@ import java.util.stream.Stream;
 import reprise.comparison.KernelResult;
 import reprise.profile.Profile;
 import reprise.results.CellResult;
+import reprise.results.SetAside;
 import reprise.study.Measure;
 import reprise.study.Reading;
 import reprise.text.Numbers;
 
-/** A table on the page. The first column names a row, and the others hold numbers. */
-record Table(String title, List<String> columns, List<List<String>> rows) {
+/** A table on the page. The first column names a row. */
+record Table(String title, List<String> columns, List<List<String>> rows, boolean holdsNumbers) {
   private static final int MOST_ROWS = 210;
+
+  Table(String title, List<String> columns, List<List<String>> rows) {
+    this(title, columns, rows, true);
+  }
 
   /** Empty if there is no row. */
   Optional<Page.TableView> view() {
-    String cut =
-        rows.size() > MOST_ROWS ? ", the first " + MOST_ROWS + " of " + rows.size() + " rows" : "";
+    int most = holdsNumbers ? MOST_ROWS : rows.size();
+    String cut = rows.size() > most ? ", the first " + most + " of " + rows.size() + " rows" : "";
     return rows.isEmpty()
         ? Optional.empty()
         : Optional.of(
             new Page.TableView(
                 title + cut,
                 columns,
-                rows.stream().limit(MOST_ROWS).map(Page.TableRow::new).toList()));
+                rows.stream().limit(most).map(Page.TableRow::new).toList(),
+                holdsNumbers));
   }
 
   static Table ofDistances(KernelResult kernel) {
@@ -50,6 +56,18 @@ record Table(String title, List<String> columns, List<List<String>> rows) {
                                 slice.min(), slice.q1(), slice.median(), slice.q3(), slice.max())
                             .mapToObj(value -> Numbers.rounded(value, 2))))
             .toList());
+  }
+
+  static Table ofSetAside(List<SetAside> places) {
+    return new Table(
+        "Each place, with its evidence",
+        List.of("File", "Line or dataset", "Kind", "Evidence"),
+        places.stream()
+            .map(
+                place ->
+                    List.of(place.file(), place.place(), place.kind().noun(), place.evidence()))
+            .toList(),
+        false);
   }
 
   static Table ofFunctions(Profile profile) {

@@ -48,6 +48,7 @@ public record CellResult(
     @JsonSetter(nulls = Nulls.AS_EMPTY) List<Diagnosis.DifferingLines> differingLines,
     @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> differingData,
     @Nullable Double largestRelativeDifference,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<SetAside> setAside,
     int distinctExecutions,
     List<Source> sources,
     @Nullable Outcome expect,
@@ -82,6 +83,10 @@ public record CellResult(
     /** For runs that come with no campaign. */
     public static Subject named(String id, String name, int runs) {
       return new Subject(id, name, Map.of(), false, runs, null, List.of(), Published.NOTHING);
+    }
+
+    public Subject withRuns(int runs) {
+      return new Subject(id, experiment, parameters, scalesWeakly, runs, expect, allow, published);
     }
 
     public Subject withoutPublished() {
@@ -143,6 +148,7 @@ public record CellResult(
         diagnosis.outputs().lines(),
         diagnosis.outputs().findings(),
         diagnosis.outputs().largestRelativeDifference(),
+        diagnosis.setAside(),
         comparison.distinctExecutions(),
         diagnosis.sources(),
         expect == null
@@ -202,6 +208,11 @@ public record CellResult(
         Diagnosis.ofEventsAlone(Comparison.OF_NO_RUNS, "the analysis failed"),
         Measurements.NONE,
         null);
+  }
+
+  /** Whether its runs differ, but only as {@code ${seed}} or {@code ${run}} make them. */
+  public boolean differsOnlyBySeed() {
+    return verdict == Verdict.DETERMINISTIC && reason != null;
   }
 
   public boolean hasRaces() {

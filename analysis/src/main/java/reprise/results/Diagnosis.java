@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.comparison.Comparison;
 import reprise.files.Json;
@@ -16,6 +17,7 @@ import reprise.source.Source;
  *
  * @param sources observed, forced and predicted ones, the worst first
  * @param difference how runs differ although their events may not; null if they do not
+ * @param seeding such as "${seed}", if that is all that makes the ordinary runs differ
  * @param doubts what stands in the way of calling the cell deterministic, besides gaps and sources
  * @param hasOtherMatching whether a failed or a follow-up run matched its messages otherwise
  * @param hasForcedFailure whether a follow-up run failed in a legal order
@@ -27,7 +29,9 @@ public record Diagnosis(
     @Nullable Agreement values,
     Outputs outputs,
     Variation variation,
+    List<SetAside> setAside,
     @Nullable String difference,
+    @Nullable String seeding,
     List<String> doubts,
     boolean hasOtherMatching,
     boolean hasForcedFailure,
@@ -89,6 +93,8 @@ public record Diagnosis(
         null,
         Outputs.NOT_COMPARED,
         Variation.NONE,
+        List.of(),
+        null,
         null,
         List.of(doubt),
         false,
@@ -96,6 +102,25 @@ public record Diagnosis(
         List.of(),
         List.of(),
         List.of());
+  }
+
+  /** With the follow-up runs that are to be made next, and a word about them. */
+  public Diagnosis awaiting(List<String> names, List<String> moreNotes) {
+    return new Diagnosis(
+        format,
+        sources,
+        values,
+        outputs,
+        variation,
+        setAside,
+        difference,
+        seeding,
+        names.isEmpty() || !doubts.isEmpty() ? doubts : List.of("follow-up runs are still to come"),
+        hasOtherMatching,
+        hasForcedFailure,
+        Stream.concat(notes.stream(), moreNotes.stream()).toList(),
+        followUps,
+        names);
   }
 
   public static Diagnosis read(Path folder) throws IOException {

@@ -18,7 +18,7 @@ public record Judgement(Verdict verdict, @Nullable String reason, @Nullable Agre
   /** Judges the finished runs together with the number of attempts that the program failed. */
   public static Judgement of(Comparison comparison, Diagnosis diagnosis, int failures) {
     Agreement matching = matching(comparison, diagnosis);
-    if (comparison.runsDiffer()) {
+    if (comparison.runsDiffer() && diagnosis.seeding() == null) {
       return new Judgement(Verdict.NONDETERMINISTIC, null, matching);
     }
     if (failures > 0 && comparison.runs() > 0) {
@@ -43,8 +43,16 @@ public record Judgement(Verdict verdict, @Nullable String reason, @Nullable Agre
       doubts.addAll(diagnosis.doubts());
     }
     return doubts.isEmpty()
-        ? new Judgement(Verdict.DETERMINISTIC, null, matching)
+        ? new Judgement(Verdict.DETERMINISTIC, bySeed(diagnosis), matching)
         : new Judgement(Verdict.UNKNOWN, String.join("; ", doubts), matching);
+  }
+
+  private static @Nullable String bySeed(Diagnosis diagnosis) {
+    return diagnosis.seeding() == null
+        ? null
+        : "the runs differ only because of "
+            + diagnosis.seeding()
+            + ", and one that was repeated gave the same";
   }
 
   static List<String> doubtsAboutEvents(Comparison comparison) {
@@ -60,6 +68,9 @@ public record Judgement(Verdict verdict, @Nullable String reason, @Nullable Agre
   }
 
   private static @Nullable Agreement matching(Comparison comparison, Diagnosis diagnosis) {
+    if (diagnosis.seeding() != null && !diagnosis.hasOtherMatching()) {
+      return comparison.gaps().isEmpty() && diagnosis.wanted().isEmpty() ? Agreement.SAME : null;
+    }
     if (comparison.distinctMatchings() > 1 || diagnosis.hasOtherMatching()) {
       return Agreement.DIFFERS;
     }

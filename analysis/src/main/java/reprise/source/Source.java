@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import reprise.factor.Factor;
 import reprise.graph.CallPath;
 import reprise.model.SourceFrame;
 
@@ -26,7 +27,7 @@ public record Source(
     Cause cause,
     Evidence evidence,
     @Nullable Effect effect,
-    @Nullable Reason because,
+    @Nullable Factor because,
     List<String> findings,
     List<SourceFrame> callPath,
     double share,
@@ -69,14 +70,6 @@ public record Source(
     FAILS,
     CHANGES_RESULTS,
     NONE_SEEN
-  }
-
-  /** What the program lets vary. */
-  public enum Reason {
-    CLOCK,
-    THREADS,
-    MEMORY,
-    RANDOM
   }
 
   /** The harmful first, then those whose effect is not known, and among equals by their share. */
@@ -182,7 +175,7 @@ public record Source(
     return with(evidence, found, because, findings, code);
   }
 
-  public Source with(Reason found) {
+  public Source with(Factor found) {
     return with(evidence, effect, found, findings, code);
   }
 
@@ -198,7 +191,7 @@ public record Source(
   private Source with(
       Evidence newEvidence,
       @Nullable Effect newEffect,
-      @Nullable Reason newReason,
+      @Nullable Factor newReason,
       List<String> newFindings,
       @Nullable Code around) {
     return new Source(
@@ -233,6 +226,10 @@ public record Source(
 
   /** Whether one of the entries names a function, a file or a library on its call path. */
   public boolean liesIn(List<String> entries) {
+    return liesIn(callPath, entries);
+  }
+
+  public static boolean liesIn(List<SourceFrame> callPath, List<String> entries) {
     return callPath.stream().anyMatch(frame -> entries.stream().anyMatch(frame::isNamedBy));
   }
 

@@ -55,6 +55,14 @@ public final class Numbers {
         : significant(seconds * 1e6, 2) + " µs";
   }
 
+  /** For a forecast, such as "40 s" or "2.5 h". */
+  public static String roughly(double seconds) {
+    if (seconds < 100) {
+      return Math.max(1, Math.round(seconds)) + " s";
+    }
+    return seconds < 6000 ? Math.round(seconds / 60) + " min" : rounded(seconds / 3600, 1) + " h";
+  }
+
   public static String level(double level) {
     return rounded(level, 9);
   }

@@ -26,9 +26,15 @@ public final class ValueComparer {
    * @param position among the rank's events
    * @param lastEqual the rank's call before it
    * @param isResult the call is a reduction whose inputs were equal
+   * @param isBeforeWindows no one-sided access of any rank can have reached this one by then
    */
   public record Origin(
-      int rank, int position, CallPath path, CallPath lastEqual, boolean isResult) {}
+      int rank,
+      int position,
+      CallPath path,
+      CallPath lastEqual,
+      boolean isResult,
+      boolean isBeforeWindows) {}
 
   /** One of the two runs. */
   private final class Side {
@@ -85,6 +91,16 @@ public final class ValueComparer {
           .toArray();
     }
 
+    /** The vertex before which the rank first calls for a window; beyond all if it never does. */
+    int firstUseOfWindowBy(int rank) {
+      RankIndex index = run.ranks().get(rank);
+      return IntStream.range(0, index.log.hasWindows() ? index.log.size() : 0)
+          .filter(row -> index.log.operation(row) == Operation.WINDOW)
+          .map(index::position)
+          .findFirst()
+          .orElse(Integer.MAX_VALUE);
+    }
+
     boolean isCollective(int vertex) {
       return run.timeline().graph().kind(vertex) == VertexKind.COLLECTIVE;
     }
@@ -124,6 +140,7 @@ public final class ValueComparer {
   private final List<Origin> origins = new ArrayList<>();
   private final Map<CallPath, Long> differingCalls = new LinkedHashMap<>();
   private boolean mayHaveEffect;
+  private boolean lacksProof;
   private boolean windowDataDiffers;
 
   /** What is sent at the paths that are {@code setAside} counts as equal. */
@@ -158,6 +175,11 @@ public final class ValueComparer {
    * run.
    */
   public boolean reachesNothing() {
+    return goesNoFurther() && !lacksProof;
+  }
+
+  /** Whether no rank that got other data sent any. It may have sent nothing more at all. */
+  public boolean goesNoFurther() {
     return !mayHaveEffect;
   }
 
@@ -180,6 +202,7 @@ public final class ValueComparer {
                       vertex - a.run.timeline().graph().firstVertex(rank),
                       path,
                       a.path(vertex - 1),
+                      false,
                       false));
               differingCalls.merge(path, 1L, Long::sum);
               windowDataDiffers = true;
@@ -191,6 +214,7 @@ public final class ValueComparer {
     int inA = a.run.timeline().graph().firstVertex(rank);
     int inB = b.run.timeline().graph().firstVertex(rank);
     int end = a.run.timeline().graph().endVertex(rank);
+    int firstUseOfWindow = a.firstUseOfWindowBy(rank);
     boolean hasDiffered = false;
     boolean hasReceivedOther = false;
     boolean awaitsProof = false;
@@ -199,7 +223,7 @@ public final class ValueComparer {
         inA < end && inB < endOfB && a.events.signatures()[inA] == b.events.signatures()[inB];
         inA++, inB++) {
       // What comes through a window is not followed.
-      hasReceivedOther |= windowDataDiffers && a.run.ranks().get(rank).log.hasWindows();
+      hasReceivedOther |= windowDataDiffers && inA >= firstUseOfWindow;
       boolean sendsOther = a.sent[inA] != b.sent[inB];
       boolean reducesOtherwise = a.results[inA] != b.results[inB];
       if (sendsOther || reducesOtherwise) {
@@ -212,7 +236,8 @@ public final class ValueComparer {
                   inA - a.run.timeline().graph().firstVertex(rank),
                   a.path(inA),
                   a.path(inA - 1),
-                  !sendsOther));
+                  !sendsOther,
+                  inA < firstUseOfWindow));
         }
         hasDiffered = true;
         mayHaveEffect |= hasReceivedOther || reducesOtherwise;
@@ -225,6 +250,7 @@ public final class ValueComparer {
         awaitsProof = true;
       }
     }
-    mayHaveEffect |= awaitsProof || inA < end;
+    lacksProof |= awaitsProof;
+    mayHaveEffect |= inA < end;
   }
 }

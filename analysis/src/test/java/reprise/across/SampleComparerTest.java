@@ -21,6 +21,7 @@ import reprise.output.OutputComparer;
 import reprise.output.RunOutput;
 import reprise.results.Agreement;
 import reprise.results.Diagnosis;
+import reprise.stamp.Circumstances;
 
 class SampleComparerTest {
   private static final OutputComparer COMPARER = new OutputComparer(name -> true, List.of());
@@ -57,7 +58,7 @@ class SampleComparerTest {
       Path own = Files.createTempDirectory(folder, "run");
       Files.writeString(own.resolve("stdout.log"), text.replace("|", "\n"));
       Files.writeString(own.resolve("stderr.log"), "");
-      var output = new RunOutput(own, true, Set.of(), Set.of());
+      var output = new RunOutput(own, true, Circumstances.UNKNOWN);
       runs.add(new Printed(runs.size() + 1, output, text, hasContent));
       for (Difference found : COMPARER.compare(runs.get(0).output(), output).values()) {
         if (found.place().shape().contains("took")) {

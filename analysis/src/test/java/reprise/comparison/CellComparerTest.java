@@ -275,6 +275,8 @@ class CellComparerTest {
         null,
         Diagnosis.Outputs.NOT_COMPARED,
         Diagnosis.Variation.NONE,
+        List.of(),
+        null,
         null,
         List.of(),
         false,

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,8 +22,7 @@ class OutputComparerTest {
     Path own = Files.createDirectories(folder.resolve(name).resolve("work")).getParent();
     Files.writeString(own.resolve("stdout.log"), printed.replace("|", "\n"));
     Files.writeString(own.resolve("stderr.log"), "");
-    return new RunOutput(
-        own, hasOnePrinter, Set.of("node" + name), Set.of(name.equals("a") ? "40001" : "40777"));
+    return new RunOutput(own, hasOnePrinter, name.equals("a") ? Occasions.FIRST : Occasions.SECOND);
   }
 
   private List<Difference> between(RunOutput a, RunOutput b) throws IOException {
@@ -41,8 +39,8 @@ class OutputComparerTest {
       textBlock =
           """
           rank 0|rank 1                          ; rank 1|rank 0
-          on nodea as 40001.                     ; on nodeb as 40777.
-          in /r/attempts/vm-1-2/mirror/w         ; in /r/attempts/vm-9-88/mirror/w
+          on node9 as 40001.                     ; on node10 as 40777.
+          /r/attempts/5f3a9c0e11d2b748-000009/w  ; /r/attempts/a07be2419cc3f065-000010/w
           began Thu Dec 31 23:59:58 2026         ; began Fri Jan  1 00:00:03 2027
           starts on 31Dec2026 at 23:59: 8        ; starts on  1Jan2027 at  0: 0:12
           2026-12-31T23:59:58.120 ready          ; 2027-01-01T00:00:03.007 ready
@@ -92,7 +90,7 @@ class OutputComparerTest {
     assertThat(
             between("0.31 s for rank 0|0.52 s for rank 1", "0.44 s for rank 1|0.60 s for rank 0"))
         .singleElement()
-        .matches(difference -> difference.place().column() == 0 && difference.hasUnitOfTime());
+        .matches(difference -> difference.place().column() == 0);
   }
 
   @Test
@@ -113,6 +111,23 @@ class OutputComparerTest {
     assertThat(between(a, b))
         .extracting(difference -> difference.place().file())
         .containsOnly("extra");
+  }
+
+  @Test
+  void equalNamesAreMatchedBeforeAnyIsTakenForAStamp() throws IOException {
+    RunOutput a = run("a", "");
+    RunOutput b = run("b", "");
+    for (RunOutput run : List.of(a, b)) {
+      Files.writeString(run.folder().resolve("work/frame40001"), "one");
+      Files.writeString(run.folder().resolve("work/frame40777"), "other");
+    }
+    Files.writeString(a.folder().resolve("work/out_20261231_235958.txt"), "same");
+    Files.writeString(b.folder().resolve("work/out_20270101_000003.txt"), "same");
+    assertThat(between(a, b)).isEmpty();
+
+    Files.writeString(a.folder().resolve("work/peak_2031-05-04"), "");
+    Files.writeString(b.folder().resolve("work/peak_2031-07-19"), "");
+    assertThat(between(a, b)).hasSize(2);
   }
 
   @Test

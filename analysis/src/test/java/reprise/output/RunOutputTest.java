@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import reprise.files.DamagedFileException;
 import reprise.files.Publication;
+import reprise.stamp.Circumstances;
 
 /**
  * Which results of two runs are compared with each other, from folders as the sealer leaves them.
@@ -60,7 +61,7 @@ class RunOutputTest {
     }
 
     RunOutput withoutIndex() throws IOException {
-      return RunOutput.of(folder, false, List.of());
+      return RunOutput.of(folder, false, Circumstances.UNKNOWN, List.of());
     }
   }
 
@@ -230,7 +231,7 @@ class RunOutputTest {
     Path copy = top.resolve("copy");
     new RunContents(run.wrote("/s/secret", "7").sealed())
         .linkInto(copy, Set.of("stdout", "stderr"));
-    RunOutput linked = RunOutput.of(copy, false, List.of());
+    RunOutput linked = RunOutput.of(copy, false, Circumstances.UNKNOWN, List.of());
 
     assertThat(copy.resolve("output.index")).content().doesNotContain("secret");
     Run other = new Run(2).with("printed/stdout.1", "I am 40002|a|b|");

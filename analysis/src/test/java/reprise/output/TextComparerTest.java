@@ -8,7 +8,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -24,15 +23,18 @@ class TextComparerTest {
   private Tolerance tolerance = Tolerance.NONE;
   private List<Pattern> ignored = List.of();
 
+  private Stretch stretch = Stretch.NONE;
+
   private List<Difference> between(String a, String b) throws IOException {
-    var tally = new LineTally("out", Set.of("40001", "40777"), tolerance);
-    new TextComparer("out", new LineMask(Set.of("node9", "node10"), ignored, false), tally)
-        .compare(reader(a), reader(b));
-    return tally.differences();
+    Pairing pairing = Occasions.pairing(tolerance, stretch);
+    var tally = new LineTally("out", pairing);
+    new TextComparer("out", new LineMask(ignored, false), tally).compare(reader(a), reader(b));
+    tally.report();
+    return List.copyOf(pairing.differences().found().values());
   }
 
   private static LineReader reader(String text) {
-    return new LineReader(new ByteArrayInputStream(text.replace('|', '\n').getBytes(UTF_8)));
+    return new LineReader(new ByteArrayInputStream(text.replace('|', '\n').getBytes(UTF_8)), 0);
   }
 
   @ParameterizedTest
@@ -66,15 +68,81 @@ class TextComparerTest {
       textBlock =
           """
           on node9  as 40001.              ; on node10 as 40777.
-          in /r/attempts/vm-1-2/w          ; in /r/attempts/vm-9-88/w
+          /r/attempts/5f3a9c0e11d2b748-000009/w ; /r/attempts/a07be2419cc3f065-000010/w
+          in /r/attempts/5f3a9c|0e11d2b748-0|00009/mirror ; in /r/attempts/a07be2|419cc3f065-0|00010/mirror
+          1798761598.25 and 1798761598250  ; 1798761603.5 and 1798761603500
+          1.798761598E+09                  ; 1.798761603E+09
+          out_20261231_235958              ; out_20270101_000003
+          ( at 23h59 )                     ; ( at 0h00 )
+          6:59:58 PM                       ; 7:00:03 PM
+          23:59:58,120 INFO                ; 00:00:03,007 INFO
+          2026 12 31 -300 18 59 58 243     ; 2026 12 31 -300 19 0 3 7
+          2027-01-01T05:29:58+05:30        ; 2027-01-01T05:30:03+05:30
+          the 31st of December             ; the 1st of January
           began Thu Dec 31 23:59:58 2026   ; began Fri Jan  1 00:00:03 2027
           on 31Dec2026 at 23:59: 8         ; on  1Jan2027 at  0: 0:12
           December 31, 2026                ; January 1, 2027
           2026-12-31 or 31.12.2026         ; 2027-01-01 or 1.1.2027
           12/31/2026                       ; 1/1/2027
           """)
-  void theMaskIsAppliedWhereverItFindsSomething(String a, String b) throws IOException {
+  void whatSpellsEachRunsOwnCircumstancesIsNoDifference(String a, String b) throws IOException {
     assertThat(between(a, b)).isEmpty();
+    assertThat(between(b, a)).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          peaks on 2031-05-04     ; peaks on 2031-07-19
+          RA 12:30:05.125         ; RA 17:02:44.500
+          23:59:58                ; 00:07:03
+          23:59:58,120,5          ; 00:00:03,007,5
+          23:59:58 gave 7         ; 00:00:03 gave 8
+          23 59                   ; 0 0
+          x 23.59                 ; x 0.00
+          0.40001                 ; 0.40777
+          node9                   ; node11
+          """)
+  void whatOnlyLooksLikeAStampIsADifference(String a, String b) throws IOException {
+    assertThat(between(a, b)).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          took 0.148046 s    ; took 0.296092 s     ; SCALED SCALED_PRECISELY
+          1688.661 steps/s   ; 844.330 steps/s     ; SCALED SCALED_PRECISELY HALVED
+          took 0.07          ; took 0.15           ; SCALED
+          took 0.00          ; took 0.01           ; TINY SCALED KEPT
+          took 0.000104      ; took 0.000218       ; SCALED_ROUGHLY
+          0:41:40            ; 1:23:21             ; SCALED SCALED_PRECISELY
+          0h0m40s            ; 0h1m20s             ; SCALED
+          took 41.25s        ; took 1m22.50s       ; SCALED SCALED_PRECISELY
+          took 850 ms        ; took 1.7 s          ; SCALED
+          900 MiB            ; 1.76 GiB            ; SCALED
+          spread 12.2        ; spread 17.3         ; KEPT
+          found 12           ; found 97            ; ''
+          """)
+  void doublingIsSeenToThePrintedPrecision(String a, String b, String fits) throws IOException {
+    stretch = Stretch.DOUBLED;
+
+    assertThat(between(a, b))
+        .singleElement()
+        .extracting(
+            found ->
+                found.figures().fitting().keySet().stream().map(Fit::name).collect(joining(" ")))
+        .isEqualTo(fits);
+  }
+
+  @Test
+  void theNumbersOfALineThatHasMovedAreStillCompared() throws IOException {
+    assertThat(between("fft 3 0.5|sum 4 0.4|io 1 0.1|", "sum 4 0.4|io 1 0.1|fft 7 0.5|"))
+        .extracting(found -> found.place().shape() + " " + found.place().column())
+        .containsExactly("fft## -1", "fft## 0");
   }
 
   @ParameterizedTest
@@ -109,7 +177,7 @@ class TextComparerTest {
   @Test
   void aLineThatOnlyOneRunHasDoesNotMoveTheOthers() throws IOException {
     assertThat(between("step 1|step 2|step 3|end 5", "step 1|slow disk|step 2|step 3|end 6"))
-        .extracting(Difference::describe)
+        .extracting(difference -> difference.describe(text -> text))
         .containsExactly(
             "out: no such line against \"slow disk\"",
             "out: \"end 5\" against \"end 6\", by at most 1 (relative 0.17)");

@@ -18,6 +18,7 @@ import reprise.campaign.CampaignReader;
 import reprise.campaign.Draft;
 import reprise.campaign.Text;
 import reprise.files.BadInputException;
+import reprise.launch.MoreRuns;
 import reprise.typed.TypedInput;
 import reprise.typed.TypedLine;
 
@@ -46,12 +47,23 @@ final class CampaignArgument {
     return campaign;
   }
 
+  private boolean isTypedLine() {
+    return switches.pattern == null
+        && command.commandLine().getParseResult().originalArgs().contains("--");
+  }
+
+  /** Whether the number of runs is left to how long they take. */
+  boolean leavesRunsOpen(PlanOptions options) {
+    return isTypedLine()
+        && options.settingsWithRuns().stream()
+            .noneMatch(setting -> setting.matches("(?s)\\s*([^=]*\\.)?runs\\s*=.*"));
+  }
+
   private Campaign choose(PlanOptions options, @Nullable TypedInput input) throws IOException {
-    boolean isCommand = command.commandLine().getParseResult().originalArgs().contains("--");
     if (switches.pattern != null && words.isEmpty()) {
       return switches.draft(switches.pattern, options.runs).read(options.settings);
     }
-    if (isCommand && switches.pattern == null) {
+    if (isTypedLine()) {
       return ofTypedLine(options, input);
     }
     if (words.size() != 1) {
@@ -70,7 +82,8 @@ final class CampaignArgument {
   }
 
   private Campaign ofTypedLine(PlanOptions options, @Nullable TypedInput input) throws IOException {
-    Draft draft = switches.complete(new TypedLine(words).draft(options.runs, switches.processes));
+    String runs = leavesRunsOpen(options) ? String.valueOf(MoreRuns.FIRST) : options.runs;
+    Draft draft = switches.complete(new TypedLine(words).draft(runs, switches.processes));
     Optional<Path> file = TypedInput.redirectedFile();
     Optional<Path> piped = file.isEmpty() && input != null ? input.piped() : Optional.empty();
     file.map(path -> Text.literal(path.toString()).toString())

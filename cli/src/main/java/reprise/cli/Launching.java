@@ -1,6 +1,8 @@
 package reprise.cli;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -10,7 +12,9 @@ import reprise.directory.ResultsDirectory;
 import reprise.directory.ShownReport;
 import reprise.job.Tools;
 import reprise.launch.Dispatcher;
+import reprise.launch.Interim;
 import reprise.launch.JobSurvey;
+import reprise.launch.MoreRuns;
 import reprise.launch.Observer;
 import reprise.launch.Retry;
 import reprise.launch.Supervisor;
@@ -35,6 +39,8 @@ final class Launching {
   private final Observer observer = new ProgressDisplay();
   private final Dispatcher dispatcher;
   private final BooleanSupplier isOutdated;
+  private final Instant began = Instant.now();
+  private boolean addsRuns;
 
   Launching(ResultsDirectory directory, Toolchains toolchains) throws IOException {
     this(directory, toolchains, Main.tools(), () -> false);
@@ -49,11 +55,15 @@ final class Launching {
   }
 
   static int start(PlanOptions.Planned planned, LaunchOptions options) throws IOException {
-    return start(planned, options, () -> false);
+    return start(planned, options, () -> false, false);
   }
 
   /** No findings are printed if {@code isOutdated} says so once they are there. */
-  static int start(PlanOptions.Planned planned, LaunchOptions options, BooleanSupplier isOutdated)
+  static int start(
+      PlanOptions.Planned planned,
+      LaunchOptions options,
+      BooleanSupplier isOutdated,
+      boolean addsRuns)
       throws IOException {
     Tools tools = Main.tools();
     Intent intent = planned.plan().intent();
@@ -63,6 +73,7 @@ final class Launching {
     planned.plan().install(directory);
     planned.plan().acceptances().forEach(Launching::announce);
     var launching = new Launching(directory, planned.toolchains(), tools, isOutdated);
+    launching.addsRuns = addsRuns;
     return launching.launch(intent, options, launching.dispatcher::start);
   }
 
@@ -135,7 +146,19 @@ final class Launching {
 
   int watch(Intent intent) throws IOException {
     try {
-      return conclude(new Supervisor(directory, intent, dispatcher, observer).supervise());
+      Inventory inventory = new Supervisor(directory, intent, dispatcher, observer).supervise();
+      Optional<MoreRuns> more =
+          addsRuns && !Interruption.hasHappened() && !isOutdated.getAsBoolean()
+              ? MoreRuns.after(inventory, Duration.between(began, Instant.now()))
+              : Optional.empty();
+      if (more.isPresent()) {
+        Interim.of(inventory).forEach(observer::notice);
+        observer.notice(more.get().announcement());
+        Intent grown = intent.withRuns(more.get().runs());
+        dispatcher.start(grown);
+        inventory = new Supervisor(directory, grown, dispatcher, observer).supervise();
+      }
+      return conclude(inventory);
     } catch (SchedulerException e) {
       throw withWayOut(e, intent);
     }

@@ -18,8 +18,6 @@ import reprise.directory.FailedRun;
 import reprise.directory.ResultsDirectory;
 import reprise.directory.RunRecord;
 import reprise.files.BadInputException;
-import reprise.files.Folders;
-import reprise.files.TextFiles;
 import reprise.graph.IndexedRun;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
@@ -28,6 +26,7 @@ import reprise.plan.Recorders;
 import reprise.replay.ReplayPlan;
 import reprise.rerun.RecordedRun;
 import reprise.rerun.ReplayJob;
+import reprise.rerun.ReplayReview;
 import reprise.results.Failure;
 import reprise.results.Results;
 import reprise.reuse.ChangeFinder;
@@ -38,7 +37,8 @@ import reprise.toolchain.Toolchains;
 @Command(
     name = "replay",
     description =
-        "Runs the program again with the inputs and choices of one run, and shows its output.",
+        "Runs the program again with the inputs, choices, clock and random bytes of one run, and"
+            + " shows its output.",
     footer = {"", "Example: reprise replay results/solver --failed --gdb 0"})
 final class ReplayCommand implements Callable<Integer> {
   @Parameters(
@@ -121,12 +121,22 @@ final class ReplayCommand implements Callable<Integer> {
     Terminal.say("Replaying " + recorded.name() + " of " + cell.id() + ".");
     var plan = ReplayPlan.of(run);
     Path folder =
-        new ReplayJob(directory, intent, cell, recorded.number(), plan)
+        ReplayJob.of(directory, intent, cell, recorded, plan)
             .run(Main.tools(), toolchains, debuggedRank);
-    return conclude(
-        new FailedRun(recorded.number(), folder, directory.root().relativize(folder).toString()),
-        run,
-        plan);
+    var made =
+        new FailedRun(recorded.number(), folder, directory.root().relativize(folder).toString());
+    int code = conclude(made, run, plan);
+    if (code != ExitCode.DONE) {
+      return code;
+    }
+    ReplayReview review = ReplayReview.of(cell, recorded, folder);
+    review.sentences().forEach(Terminal::say);
+    // A program that was rebuilt or debugged is meant to say something else.
+    return review.hasVaried()
+            && changes.stream().allMatch(ChangeFinder::isOfVariable)
+            && debuggedRank == null
+        ? ExitCode.EXPECTATION_BROKEN
+        : ExitCode.DONE;
   }
 
   private RecordedRun choose(Intent intent, Path results) throws IOException {
@@ -163,12 +173,10 @@ final class ReplayCommand implements Callable<Integer> {
 
   private static int conclude(FailedRun made, IndexedRun recorded, ReplayPlan plan)
       throws IOException {
-    for (String name : Folders.names(made.folder())) {
-      if (name.startsWith("departed-")) {
-        Terminal.say(
-            "\nThe replay was stopped. " + TextFiles.read(made.folder().resolve(name)).strip());
-        return ExitCode.BAD_INPUT;
-      }
+    Optional<String> departure = made.departure();
+    if (departure.isPresent()) {
+      Terminal.say("\nThe replay was stopped. " + departure.get());
+      return ExitCode.BAD_INPUT;
     }
     if (RunRecord.read(made.folder()).outcome() != RunRecord.Outcome.FINISHED) {
       Failure failure = made.describe(UnaryOperator.identity());

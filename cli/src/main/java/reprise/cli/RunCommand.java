@@ -38,7 +38,8 @@ final class RunCommand implements Callable<Integer> {
     while (true) {
       Campaign read = campaign.read(planning, input);
       PlanOptions.Planned planned = planning.plan(read, against.outputFor(read, planning));
-      int code = Launching.start(planned, options, input::hasGrown);
+      int code =
+          Launching.start(planned, options, input::hasGrown, campaign.leavesRunsOpen(planning));
       if (Interruption.hasHappened()) {
         return code;
       }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import reprise.output.Difference;
 import reprise.output.OutputComparer;
 import reprise.output.RunOutput;
+import reprise.stamp.Circumstances;
 
 /** The comparer, on files that h5py, netCDF4 and NumPy wrote. */
 class ArrayFilesTest {
@@ -40,13 +42,19 @@ class ArrayFilesTest {
   }
 
   private static RunOutput run(String side) {
-    return new RunOutput(root.resolve(side), true, Set.of(), Set.of());
+    // Each side's files say that they were made then.
+    long made = Instant.parse("2031-01-0" + side.length() + "T10:00:00Z").getEpochSecond();
+    return new RunOutput(
+        root.resolve(side),
+        true,
+        Circumstances.UNKNOWN.with(
+            List.of(new Circumstances.Span(made, made)), Set.of(), Set.of()));
   }
 
   private static List<String> against(String side, String file) throws IOException {
     return new OutputComparer(file::equals, List.of())
         .compare(run("first"), run(side)).values().stream()
-            .map(difference -> difference.describe().substring(file.length() + 2))
+            .map(difference -> difference.describe(text -> text).substring(file.length() + 2))
             .toList();
   }
 

@@ -278,7 +278,7 @@ class OutputsIT extends ProjectTest {
             cd ../..; rm -r a; ls
         """);
 
-    assertThat(run(0).out()).contains("Measured times were set aside in", "scratch/took");
+    assertThat(run(0).out()).contains("Set aside in", "scratch/took");
     String left = workspace.shell(LIST_SCRATCH);
     workspace.reprise(0, "replay", "out", "--run", "1");
 

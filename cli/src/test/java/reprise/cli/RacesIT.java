@@ -135,7 +135,13 @@ class RacesIT extends HiddenFaultsTest {
 
   @Test
   void anAllowedRaceHidesNoOtherSource() throws Exception {
-    run(3, "behind_a_race, expect: deterministic, allow: take_any, follow_ups: 3");
+    Prerequisites.mpi();
+    workspace.compile("mpicc", "hidden.c");
+    workspace.write(
+        "c.yaml",
+        "experiments: [{name: behind_a_race, command: ./hidden behind_a_race, processes: 3, runs:"
+            + " 2, expect: deterministic, allow: take_any, follow_ups: 3}]");
+    workspace.reprise(3, "run", "c.yaml", "-o", "out");
 
     assertThat(sourcesOf("behind_a_race"))
         .anyMatch(source -> source.startsWith("behind_a_race program forced"));

@@ -34,9 +34,24 @@ class ValuesIT extends HiddenFaultsTest {
     assertThat(workspace.reprise(0, "show", "out").out())
         .contains(
             "so was its call before, MPI_Barrier in report",
-            "With a clock that repeats the values are the same.",
+            "With the same clock the values are the same",
             "Every rank gave the same inputs",
-            "stdout of run 1: result");
+            "stdout of a follow-up run: result");
+  }
+
+  @Test
+  void findingsDoNotHideEachOther() throws Exception {
+    run(0, "conflict_and_seed", "race_and_seed");
+
+    assertThat(sourcesOf("conflict_and_seed"))
+        .containsExactlyInAnyOrder(
+            "report value observed changes_results random",
+            "in_one_epoch one_sided predicted null null",
+            "first_to_lock one_sided predicted null null");
+    assertThat(sourcesOf("race_and_seed"))
+        .containsExactlyInAnyOrder(
+            "report value observed changes_results random",
+            "late_rival wildcard forced changes_results null");
   }
 
   @Test

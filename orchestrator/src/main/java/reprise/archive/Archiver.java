@@ -31,6 +31,7 @@ import reprise.directory.Inventory;
 import reprise.directory.LaunchFolder;
 import reprise.directory.ResultsDirectory;
 import reprise.directory.ShownReport;
+import reprise.factor.FactorRecord;
 import reprise.files.BadInputException;
 import reprise.files.Fingerprint;
 import reprise.files.Folders;
@@ -121,7 +122,7 @@ public final class Archiver {
       archiver.addInputs();
       archiver.addResults(launch, scratch);
       if (withTraces) {
-        archiver.addTraces();
+        archiver.addTraces(scratch);
       }
       Contents contents = archiver.list(archiver.addCampaign());
       Publication.file(
@@ -246,7 +247,7 @@ public final class Archiver {
     }
   }
 
-  private void addTraces() throws IOException {
+  private void addTraces(Path scratch) throws IOException {
     for (CellInventory cell : Inventory.read(directory, intent).cells()) {
       PlannedCell planned = cell.cell();
       if (planned.recipe().tracer() != null
@@ -269,7 +270,23 @@ public final class Archiver {
               "cells/" + cell.cell().id() + "/" + own.path().relativize(folder) + "/" + name,
               folder.resolve(name));
         }
+        addFactors(planned, folder, own.path().relativize(folder), scratch);
       }
+    }
+  }
+
+  /** Recorded random bytes may be someone's key, so they are packed only if the file is named. */
+  private void addFactors(PlannedCell cell, Path run, Path inCell, Path scratch)
+      throws IOException {
+    for (FactorRecord record : FactorRecord.read(run).stream().toList()) {
+      Path packed = record.file();
+      if (!screening.includes(placeOf(cell).resolve(inCell).resolve(FactorRecord.FILE))) {
+        packed = Files.createTempFile(scratch, "factors", "");
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(packed))) {
+          record.writeWithoutRandomBytes(out);
+        }
+      }
+      addResult("cells/" + cell.id() + "/" + inCell + "/" + FactorRecord.FILE, packed);
     }
   }
 

@@ -25,6 +25,7 @@ import reprise.results.Diagnosis;
 import reprise.results.Measurements;
 import reprise.results.Results;
 import reprise.secret.Secrets;
+import reprise.stamp.Circumstances;
 
 /** The results that an archive holds: what the campaign names in full, and digests of all. */
 final class PackedResults implements ResultSet {
@@ -54,7 +55,7 @@ final class PackedResults implements ResultSet {
     public RunOutput output() throws IOException {
       return Files.isDirectory(folder)
           ? RunOutputs.of(folder)
-          : RunOutput.of(folder, false, List.of());
+          : RunOutput.of(folder, false, Circumstances.UNKNOWN, List.of());
     }
 
     @Override

@@ -1,10 +1,13 @@
 package reprise.baseline;
 
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import reprise.across.Sample;
 import reprise.campaign.Text;
@@ -37,15 +40,18 @@ public final class Samples {
         cell.runs().stream()
             .<Sample.Run>map(run -> new StoredRun(run.number(), folder.run(run.number())))
             .toList(),
-        isSeeded(cell),
+        !seedingOf(cell).isEmpty(),
         cell.isDiagnosed()
             ? Diagnosis.read(cell.diagnosis()).variation()
             : Diagnosis.Variation.NONE,
         inputs);
   }
 
-  /** Every script has the run's number and seed as variables, whether or not it uses them. */
-  private static boolean isSeeded(CellInventory cell) throws IOException {
+  /**
+   * Such as "${seed}", if each run gets another by design; else empty. Every script has the run's
+   * number and seed as variables, whether or not it uses them.
+   */
+  public static String seedingOf(CellInventory cell) throws IOException {
     Recipe recipe = cell.cell().recipe();
     boolean isScript = !recipe.script().isEmpty();
     List<String> given = isScript ? List.of(Text.RUN, Text.SEED) : List.of();
@@ -53,10 +59,20 @@ public final class Samples {
         recipe.env().entrySet().stream()
             .filter(variable -> !given.contains(variable.getKey()))
             .map(Map.Entry::getValue);
-    return Stream.concat(recipe.arguments().stream(), variables)
-            .anyMatch(word -> !word.isSameInEveryRun())
-        || SEED_IN_SCRIPT.matcher(recipe.script()).find()
-        || ReadRecord.variablesOf(cell.progress().folder()).stream()
-            .anyMatch(name -> given.contains(name) && recipe.env().containsKey(name));
+    Set<String> used = new HashSet<>();
+    Stream.concat(recipe.arguments().stream(), variables)
+        .flatMap(Text::variables)
+        .forEach(used::add);
+    SEED_IN_SCRIPT.matcher(recipe.script()).results().forEach(found -> used.add(found.group(1)));
+    ReadRecord.variablesOf(cell.progress().folder()).stream()
+        .filter(name -> given.contains(name) && recipe.env().containsKey(name))
+        .forEach(used::add);
+    if (used.contains("REPRISE_SEED")) {
+      used.add(Text.SEED);
+    }
+    return Stream.of(Text.SEED, Text.RUN)
+        .filter(used::contains)
+        .map(name -> "${" + name + "}")
+        .collect(Collectors.joining(" and "));
   }
 }

@@ -3,6 +3,7 @@ package reprise.campaign;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -18,19 +19,21 @@ import reprise.yaml.Value;
  * How closely a cell's runs are compared.
  *
  * @param followUps the most follow-up runs for one cell; null for the usual number
+ * @param budgetMillis how long they may take together; 0 for no limit
  * @param ignore regular expressions for lines, files and datasets that are no results
  */
 public record Checks(
     boolean values,
     @Nullable Integer followUps,
+    long budgetMillis,
     List<String> ignore,
     Tolerance tolerance,
     NamedOutputs named,
     List<CompareWith> compareWith) {
   static final List<String> KEYS =
-      List.of("values", "follow_ups", "ignore", "tolerance", CompareWith.KEY);
+      List.of("values", "follow_ups", "budget", "ignore", "tolerance", CompareWith.KEY);
   static final Checks USUAL =
-      new Checks(true, null, List.of(), Tolerance.NONE, NamedOutputs.NONE, List.of());
+      new Checks(true, null, 0, List.of(), Tolerance.NONE, NamedOutputs.NONE, List.of());
   private static final List<String> BOUNDS = List.of("relative", "absolute");
 
   public Checks {
@@ -43,6 +46,7 @@ public record Checks(
     return new Checks(
         fields.get("values", Scalars::truth).orElse(true),
         fields.get("follow_ups", Scalars.count(0, 1000)).orElse(null),
+        fields.get("budget", Scalars::duration).map(Duration::toMillis).orElse(0L),
         fields.list("ignore", Checks::ignored),
         tolerance(fields),
         named,

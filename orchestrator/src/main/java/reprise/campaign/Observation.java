@@ -129,7 +129,13 @@ public record Observation(
   public Observation withoutCommands() {
     var criteria =
         new Checks(
-            checks.values(), null, checks.ignore(), checks.tolerance(), checks.named(), List.of());
+            checks.values(),
+            null,
+            0,
+            checks.ignore(),
+            checks.tolerance(),
+            checks.named(),
+            List.of());
     return new Observation(metrics, outputs, "", keep, 0, List.of(), criteria);
   }
 

@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import reprise.files.DamagedFileException;
+import reprise.files.Folders;
+import reprise.files.TextFiles;
 import reprise.graph.ModelFile;
 import reprise.graph.RunFile;
 import reprise.model.Backtrace;
@@ -54,6 +56,16 @@ public record FailedRun(int run, Path folder, String shownAs) {
         .filter(Files::exists)
         .findFirst()
         .map(RunFile::new);
+  }
+
+  /** Where a rank left the plan and was stopped, if one was. */
+  public Optional<String> departure() throws IOException {
+    for (String name : Folders.names(folder)) {
+      if (name.startsWith("departed-")) {
+        return Optional.of(TextFiles.read(folder.resolve(name)).strip());
+      }
+    }
+    return Optional.empty();
   }
 
   private List<String> positions(RunRecord record, Symbols symbols) throws IOException {

@@ -27,23 +27,34 @@ public record FollowUpFolder(Path path) {
     return path.resolve(name);
   }
 
-  /** A {@code timeoutMillis} of 0 is none. */
-  public void request(String name, FollowUp followUp, long timeoutMillis, boolean stopsWhereLeft)
+  /**
+   * Leaves all that a job needs to make it.
+   *
+   * @param timeoutMillis 0 for none
+   * @param folder in which it is to be made if that is free; empty for any
+   */
+  public void request(String name, FollowUp followUp, long timeoutMillis, String folder)
       throws IOException {
     Publication.folder(
         path.resolve("requests").resolve(name),
         draft -> {
-          String pins =
-              followUp.pins().stream()
-                  .map(pin -> Spelling.normal(pin.name()))
+          String fixed =
+              followUp.held().fixed().stream()
+                  .map(factor -> Spelling.normal(factor.name()))
                   .collect(joining(" "));
           Files.writeString(
               draft.resolve("request.txt"),
-              followUp.run() + " " + timeoutMillis + " " + pins + "\n");
+              followUp.run() + " " + timeoutMillis + " " + fixed + "\n");
           if (followUp.plan() != null) {
             try (OutputStream out = Files.newOutputStream(draft.resolve("plan.bin"))) {
-              followUp.plan().write(out, stopsWhereLeft);
+              followUp.plan().write(out, followUp.stopsWhereLeft());
             }
+          }
+          if (!followUp.held().recorded().isEmpty()) {
+            followUp.held().writeInto(draft.resolve("held"));
+          }
+          if (!folder.isEmpty()) {
+            Files.writeString(draft.resolve("folder"), folder);
           }
         });
   }

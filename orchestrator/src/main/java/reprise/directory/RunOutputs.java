@@ -17,6 +17,7 @@ public final class RunOutputs {
     return RunOutput.of(
         folder,
         record.hasOnePrinter(),
+        record.circumstances(),
         ModelFile.isAt(model) ? ModelFile.readProcesses(model) : List.of());
   }
 }

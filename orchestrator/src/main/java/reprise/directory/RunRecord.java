@@ -3,20 +3,28 @@ package reprise.directory;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import reprise.files.DamagedFileException;
 import reprise.files.FormatVersion;
 import reprise.files.TextFiles;
 import reprise.manifest.Linkage;
+import reprise.stamp.Circumstances;
 
 /**
  * What the runner noted of an attempt, in {@code run.txt}.
  *
+ * @param attempt the name of the folder in which it was made; empty if that was not recorded
  * @param hasOnePrinter the tracer of Reprise 0.2.0 saw at most one rank print
  */
 public record RunRecord(
@@ -35,7 +43,9 @@ public record RunRecord(
     String launcher,
     Linkage linkage,
     boolean hasOnePrinter,
-    int parallel) {
+    int parallel,
+    ZoneOffset zone,
+    String attempt) {
   public static final String FILE = "run.txt";
   private static final int FORMAT = 2;
 
@@ -57,8 +67,8 @@ public record RunRecord(
     UNFINISHED
   }
 
-  public static RunRecord read(Path attempt) throws IOException {
-    Path file = attempt.resolve(FILE);
+  public static RunRecord read(Path folder) throws IOException {
+    Path file = folder.resolve(FILE);
     Map<String, String> fields = new HashMap<>(32);
     try {
       String content = TextFiles.read(file);
@@ -94,10 +104,24 @@ public record RunRecord(
           Linkage.named(text.apply("linkage")),
           number.applyAsLong("trace_bytes") > 0
               && fields.getOrDefault("printing_ranks", "").matches("[01]"),
-          Integer.parseInt(fields.getOrDefault("parallel", "1")));
-    } catch (NoSuchFileException | IllegalArgumentException e) {
+          Integer.parseInt(fields.getOrDefault("parallel", "1")),
+          fields.containsKey("zone")
+              ? ZoneOffset.of(text.apply("zone"))
+              : ZoneId.systemDefault()
+                  .getRules()
+                  .getOffset(Instant.ofEpochMilli(number.applyAsLong("started_us") / 1000)),
+          fields.getOrDefault("attempt", ""));
+    } catch (NoSuchFileException | IllegalArgumentException | DateTimeException e) {
       throw new DamagedFileException(file, "it is missing or incomplete");
     }
+  }
+
+  /** Clocks that tick coarsely, and those of other nodes, may be a little off. */
+  public Circumstances circumstances() {
+    var span =
+        new Circumstances.Span(
+            startedMicros / 1_000_000 - 1, (startedMicros + elapsedMicros) / 1_000_000 + 1);
+    return new Circumstances(List.of(span), zone, Set.of(host), Set.of(), attempt);
   }
 
   public boolean timedOut() {
@@ -110,7 +134,7 @@ public record RunRecord(
   }
 
   /** Where the model of the attempt in this folder is stored. */
-  public Path modelIn(Path attempt) {
-    return attempt.resolve(keepsTrace() ? "model.bin" : CellFolder.TRACE);
+  public Path modelIn(Path folder) {
+    return folder.resolve(keepsTrace() ? "model.bin" : CellFolder.TRACE);
   }
 }

@@ -36,6 +36,7 @@ public final class Supervisor {
   private long fewestPending = Long.MAX_VALUE;
   private long followUpsSeen = -1;
   private int fruitless;
+  private int toldOf;
   private @Nullable Inventory lastInventory;
   private String lastSeen = "";
   private String counted = "";
@@ -84,6 +85,12 @@ public final class Supervisor {
                         + " cannot start as it is ("
                         + element.status().detail()
                         + "). Cancel it, mend the site file, and resume."));
+    if (latest.number() > toldOf
+        && latest.launch().allShares().stream().anyMatch(share -> !share.followUps().isEmpty())) {
+      // On a cluster, the analysis job has gone on by itself.
+      tellWhatIsKnown(Inventory.read(directory, latest.intent()));
+    }
+    toldOf = Math.max(toldOf, latest.number());
     String seen =
         showProgress(latest.intent(), survey)
             + survey.alive().stream().map(element -> element.status().state()).toList();
@@ -189,7 +196,15 @@ public final class Supervisor {
     if (!ending.allowance().equals(latest.intent().allowance())) {
       observer.notice("Where the site file gives that limit, it is doubled.");
     }
+    tellWhatIsKnown(inventory);
+    toldOf = latest.number() + 1;
     return launchAgain(latest.intent().with(ending.allowance()));
+  }
+
+  private void tellWhatIsKnown(Inventory inventory) throws IOException {
+    if (inventory.pendingFollowUps() > 0) {
+      Interim.of(inventory).forEach(this::sayOnce);
+    }
   }
 
   private Poller.Finding launchAgain(Intent intent) throws IOException {

@@ -51,6 +51,21 @@ public record Intent(
         format, name, citation, origin, analysis, site, retryBefore, allowance, others, steps);
   }
 
+  /** With that many runs in each cell, as if it had been launched with {@code --runs}. */
+  public Intent withRuns(int runs) {
+    return new Intent(
+        format,
+        name,
+        citation,
+        origin.withSetting("runs=" + runs),
+        analysis,
+        site,
+        retryBefore,
+        allowance,
+        cells.stream().map(cell -> cell.withRuns(runs)).toList(),
+        steps);
+  }
+
   public Intent retryingBefore(int launch) {
     return new Intent(
         format, name, citation, origin, analysis, site, launch, allowance, cells, steps);

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import reprise.campaign.Campaign;
 import reprise.campaign.Draft;
 import reprise.campaign.Locations;
@@ -65,6 +66,11 @@ public record Origin(
         requireNonNullElse(System.getenv("HOME"), "/"),
         files,
         packed == null ? "" : packed.outside().toString());
+  }
+
+  Origin withSetting(String setting) {
+    List<String> more = Stream.concat(settings.stream(), Stream.of(setting)).toList();
+    return new Origin(campaign, name, more, folder, home, files, packedFiles);
   }
 
   /** The settings without their secrets. */

@@ -29,7 +29,7 @@ public record PlannedCell(
     List<PlannedStep> steps,
     List<String> sameAcross,
     List<String> retried) {
-  private static final int USUAL_FOLLOW_UPS = 10;
+  private static final int USUAL_FOLLOW_UPS = 16;
 
   public PlannedCell {
     // Format 1 has none.
@@ -92,6 +92,20 @@ public record PlannedCell(
         steps,
         sameAcross,
         attempts);
+  }
+
+  public PlannedCell withRuns(int runs) {
+    return new PlannedCell(
+        subject.withRuns(runs),
+        fingerprint,
+        ingredients,
+        shape,
+        overrides,
+        levels,
+        recipe,
+        steps,
+        sameAcross,
+        retried);
   }
 
   public String id() {

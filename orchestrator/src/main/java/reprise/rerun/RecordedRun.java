@@ -4,9 +4,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import reprise.directory.CellFolder;
 import reprise.directory.FailedRun;
+import reprise.directory.RunRecord;
+import reprise.factor.FactorRecord;
+import reprise.factor.Held;
 import reprise.files.BadInputException;
 import reprise.files.Folders;
 import reprise.graph.RunFile;
@@ -18,7 +22,7 @@ import reprise.results.Failure;
  *
  * @param name such as "run 3"
  */
-public record RecordedRun(String cell, int number, String name, RunFile trace) {
+public record RecordedRun(String cell, int number, String name, Path folder, RunFile trace) {
   /** A finished run, or else the latest failed attempt at it. */
   public static RecordedRun numbered(Path results, String cell, int number) throws IOException {
     var own = new CellFolder(results.resolve("cells").resolve(cell));
@@ -61,11 +65,24 @@ public record RecordedRun(String cell, int number, String name, RunFile trace) {
     throw new BadInputException("no run has failed; choose one with --run");
   }
 
+  /** All that it took from outside, as far as that was recorded. */
+  Held factors() throws IOException {
+    return FactorRecord.read(folder).map(record -> Held.of(name, record)).orElse(Held.NOTHING);
+  }
+
+  /** An archive has no more of a run than its trace. */
+  Optional<RunRecord> record() throws IOException {
+    return Files.exists(folder.resolve(RunRecord.FILE))
+        ? Optional.of(RunRecord.read(folder))
+        : Optional.empty();
+  }
+
   private static RecordedRun in(Path folder, String cell, int number, String name) {
     return new RecordedRun(
         cell,
         number,
         name,
+        folder,
         new FailedRun(number, folder, "")
             .trace()
             .orElseThrow(

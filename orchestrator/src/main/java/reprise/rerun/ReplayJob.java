@@ -9,12 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.diagnosis.FollowUp;
 import reprise.directory.CellFolder;
 import reprise.directory.FollowUpFolder;
 import reprise.directory.LogTail;
 import reprise.directory.ResultsDirectory;
+import reprise.directory.RunRecord;
+import reprise.factor.Held;
 import reprise.files.Folders;
 import reprise.job.JobSet;
 import reprise.job.JobWriter;
@@ -34,6 +37,7 @@ import reprise.toolchain.Toolchains;
 /** Runs a cell's program once more, as a job of its own, with the choices of a recorded run. */
 public final class ReplayJob {
   private static final String NAME = "replay";
+  private static final String ATTEMPTS = "attempts";
   private static final Duration LOOK_AGAIN = Duration.ofMillis(50);
 
   private static final Duration AFTER_DEBUGGER = Duration.ofSeconds(8);
@@ -42,17 +46,44 @@ public final class ReplayJob {
   private final Intent intent;
   private final PlannedCell cell;
   private final Path folder;
+  private final Optional<Path> recordedFolder;
   private final FollowUp request;
   private final Scheduler scheduler;
   private final Commands commands;
 
-  public ReplayJob(
-      ResultsDirectory directory, Intent intent, PlannedCell cell, int run, ReplayPlan plan)
+  /** With all that the run took from outside, and in its folder. */
+  public static ReplayJob of(
+      ResultsDirectory directory, Intent intent, PlannedCell cell, RecordedRun run, ReplayPlan plan)
+      throws IOException {
+    Path attempts = directory.cell(cell.fingerprint()).path().resolve(ATTEMPTS);
+    Optional<Path> ownFolder =
+        run.record()
+            .map(RunRecord::attempt)
+            .filter(name -> name.matches("[\\w-]+"))
+            .map(attempts::resolve);
+    return new ReplayJob(directory, intent, cell, run.number(), plan, run.factors(), ownFolder);
+  }
+
+  /** With the choices alone. */
+  ReplayJob(ResultsDirectory directory, Intent intent, PlannedCell cell, int run, ReplayPlan plan)
+      throws IOException {
+    this(directory, intent, cell, run, plan, Held.NOTHING, Optional.empty());
+  }
+
+  private ReplayJob(
+      ResultsDirectory directory,
+      Intent intent,
+      PlannedCell cell,
+      int run,
+      ReplayPlan plan,
+      Held held,
+      Optional<Path> recordedFolder)
       throws IOException {
     this.directory = directory;
     this.intent = intent;
     this.cell = cell;
-    request = new FollowUp("a replay", run, plan, List.of(), 0);
+    this.recordedFolder = recordedFolder.filter(Files::notExists);
+    request = new FollowUp("a replay", run, plan, true, held, 0);
     folder =
         Files.createTempDirectory(
             Files.createDirectories(
@@ -81,7 +112,11 @@ public final class ReplayJob {
   private Path make(Tools tools, Toolchains toolchains, @Nullable Integer debuggedRank)
       throws IOException {
     FollowUpFolder runs = new CellFolder(folder).followUps();
-    runs.request(NAME, request, debuggedRank == null ? cell.recipe().timeoutMillis() : 0, true);
+    runs.request(
+        NAME,
+        request,
+        debuggedRank == null ? cell.recipe().timeoutMillis() : 0,
+        recordedFolder.map(Path::toString).orElse(""));
     tools.install(directory);
     JobSet jobs =
         new JobWriter(intent, directory.root(), 0, tools, toolchains)
@@ -164,9 +199,9 @@ public final class ReplayJob {
   }
 
   private Optional<Path> attempt() throws IOException {
-    Path attempts = folder.resolve("attempts");
-    return Folders.names(attempts).stream()
-        .map(attempts::resolve)
+    Path attempts = folder.resolve(ATTEMPTS);
+    return Stream.concat(
+            Folders.names(attempts).stream().map(attempts::resolve), recordedFolder.stream())
         .filter(path -> Files.exists(path.resolve("stderr.log")))
         .findFirst();
   }

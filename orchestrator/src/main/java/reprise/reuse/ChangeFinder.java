@@ -21,6 +21,8 @@ import reprise.toolchain.Toolchains;
 
 /** Finds what has changed, of all that a cell's stored runs depend on besides their set-up. */
 public final class ChangeFinder {
+  private static final String VARIABLE = "the variable ";
+
   private final ResultsDirectory directory;
   private final Site site;
   private final Path folder;
@@ -51,6 +53,10 @@ public final class ChangeFinder {
             .toList();
   }
 
+  public static boolean isOfVariable(String change) {
+    return change.startsWith(VARIABLE);
+  }
+
   /** Each change as a noun, such as "the input in.dat". */
   public List<String> changes(PlannedCell cell) throws IOException {
     try {
@@ -70,7 +76,7 @@ public final class ChangeFinder {
             record,
             site.software().with(cell.overrides()).launcher(),
             cell.recipe().script());
-    return changed.stream().map(name -> "the variable " + name).toList();
+    return changed.stream().map(name -> VARIABLE + name).toList();
   }
 
   /**

@@ -6,18 +6,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import reprise.baseline.Samples;
 import reprise.campaign.Observation;
 import reprise.comparison.ComparedRun;
 import reprise.comparison.Comparison;
 import reprise.criteria.Comparers;
 import reprise.diagnosis.Diagnoser;
-import reprise.diagnosis.FollowUp;
-import reprise.diagnosis.FollowUpStore;
+import reprise.diagnosis.FollowUpRuns;
+import reprise.diagnosis.Planner;
 import reprise.diagnosis.Questions;
 import reprise.diagnosis.Trial;
 import reprise.directory.AcceptedChange;
@@ -33,19 +35,13 @@ import reprise.results.Measurements;
 import reprise.source.CodeFinder;
 
 /** Hands a cell's runs to the diagnosis, and keeps the follow-up runs that it asks for. */
-final class DiagnosisStage implements FollowUpStore {
-  /**
-   * A forced order may hang where no deadlock can be proved, so every follow-up run has a limit.
-   */
-  private static final int TIMES_THE_LONGEST_RUN = 10;
-
-  private static final long SPARE_MILLIS = 30_000;
+final class DiagnosisStage implements FollowUpRuns {
+  private static final int TIMES_A_FAILED_RUN = 5;
 
   private final CellInventory cell;
   private final FollowUpFolder folder;
   private final UnaryOperator<String> hider;
   private final @Nullable Path scratch;
-  private long longestMillis;
 
   /** With a {@code scratch} folder, nothing is written in the cell's, and no run is asked for. */
   DiagnosisStage(CellInventory cell, CellSecrets secrets, @Nullable Path scratch)
@@ -77,12 +73,55 @@ final class DiagnosisStage implements FollowUpStore {
                 ? "no run made one of the outputs"
                 : hider.apply(ElsewhereReview.of(cell).doubt(comparer::counts)),
             cell.cell().subject().allow(),
-            scratch == null && cell.progress().pending().isEmpty()
-                ? cell.cell().mostFollowUps()
-                : 0,
+            Samples.seedingOf(cell),
+            mostFollowUps() > 0 || !cell.followUps().isEmpty(),
             code,
             hider);
-    return Diagnoser.diagnose(comparison, finished, failed, questions, this);
+    Diagnoser.Knowledge known = Diagnoser.diagnose(comparison, finished, failed, this, questions);
+    if (known.missed().isEmpty()) {
+      return known.diagnosis();
+    }
+    Planner.Plan plan = Planner.choose(known.missed(), allowance(finished));
+    List<String> names = new ArrayList<>();
+    for (Planner.Request request : plan.requests()) {
+      String name = request.followUp().name();
+      folder.request(name, request.followUp(), request.timeoutMillis(), "");
+      names.add(name);
+    }
+    return known.diagnosis().awaiting(names, plan.notes());
+  }
+
+  private int mostFollowUps() {
+    return scratch == null && cell.progress().pending().isEmpty() ? cell.cell().mostFollowUps() : 0;
+  }
+
+  private Planner.Allowance allowance(List<Trial> finished) throws IOException {
+    List<RunRecord> ordinary =
+        new ArrayList<>(cell.runs().stream().map(CellInventory.Run::record).toList());
+    if (ordinary.isEmpty()) {
+      for (CellFolder.FailedAttempt attempt : AttemptReview.telling(cell)) {
+        ordinary.add(attempt.record());
+      }
+    }
+    LongSummaryStatistics millis =
+        ordinary.stream().mapToLong(record -> record.elapsedMicros() / 1000).summaryStatistics();
+    long spent = 0;
+    for (String name : cell.followUps()) {
+      spent += RunRecord.read(folder.run(name)).elapsedMicros() / 1000;
+    }
+    long timeout = cell.cell().recipe().timeoutMillis();
+    return new Planner.Allowance(
+        mostFollowUps(),
+        cell.followUps().size(),
+        cell.cell().recipe().observation().checks().budgetMillis(),
+        spent,
+        (long) millis.getAverage(),
+        // A run that has failed early says nothing of how long one takes that finishes.
+        finished.isEmpty()
+            ? Math.max(timeout, TIMES_A_FAILED_RUN * millis.getMax())
+            : millis.getMax(),
+        timeout,
+        finished.isEmpty() ? 1 : finished.get(0).mostThreads());
   }
 
   private Map<String, Set<String>> versionsOfInputs() {
@@ -99,14 +138,12 @@ final class DiagnosisStage implements FollowUpStore {
 
   private Trial trialOf(int number, boolean isFollowUp, Path own, RunRecord record)
       throws IOException {
-    if (!isFollowUp) {
-      longestMillis = Math.max(longestMillis, record.elapsedMicros() / 1000);
-    }
+    String departure = isFollowUp ? new FailedRun(number, own, "").departure().orElse("") : "";
     Trial.Ending ending =
         switch (record.outcome()) {
           case FINISHED -> Trial.Ending.FINISHED;
           case TIMEOUT, DEADLOCK -> Trial.Ending.HUNG;
-          default -> Trial.Ending.CRASHED;
+          default -> departure.isEmpty() ? Trial.Ending.CRASHED : Trial.Ending.LEFT_PLAN;
         };
     boolean isTraced = cell.cell().recipe().tracer() != null;
     Path model =
@@ -114,12 +151,8 @@ final class DiagnosisStage implements FollowUpStore {
     ComparedRun stored =
         isTraced ? GraphStage.storeIfTraced(number, own, model).orElse(null) : null;
     boolean hasOnePrinter = record.hasOnePrinter() || cell.cell().shape().processes() == 1;
-    return new Trial(number, isFollowUp, ending, own, stored, hasOnePrinter);
-  }
-
-  @Override
-  public int count() {
-    return cell.followUps().size();
+    return new Trial(
+        number, isFollowUp, ending, own, stored, hasOnePrinter, record.circumstances(), departure);
   }
 
   @Override
@@ -128,16 +161,6 @@ final class DiagnosisStage implements FollowUpStore {
       return Optional.empty();
     }
     return Optional.of(trialOf(run, true, folder.run(name), RunRecord.read(folder.run(name))));
-  }
-
-  @Override
-  public void request(String name, FollowUp followUp) throws IOException {
-    long timeout = cell.cell().recipe().timeoutMillis();
-    folder.request(
-        name,
-        followUp,
-        timeout > 0 ? timeout : TIMES_THE_LONGEST_RUN * longestMillis + SPARE_MILLIS,
-        false);
   }
 
   @Override

@@ -21,7 +21,7 @@ import reprise.comparison.Comparison;
 import reprise.comparison.ComparisonSettings;
 import reprise.comparison.KdtsComparer;
 import reprise.diagnosis.Diagnoser;
-import reprise.diagnosis.FollowUpStore;
+import reprise.diagnosis.FollowUpRuns;
 import reprise.diagnosis.Questions;
 import reprise.diagnosis.Trial;
 import reprise.directory.CellInventory;
@@ -44,6 +44,7 @@ import reprise.results.Measurements;
 import reprise.results.Results;
 import reprise.secret.Secrets;
 import reprise.source.CodeFinder;
+import reprise.stamp.Circumstances;
 import reprise.timeline.RunChoice;
 
 /** {@code reprise analyze}: compares runs that already exist, and writes nothing where they are. */
@@ -171,7 +172,14 @@ public final class Reanalysis {
             .map(
                 run ->
                     new Trial(
-                        run.number(), false, Trial.Ending.FINISHED, run.graphFile(), run, false))
+                        run.number(),
+                        false,
+                        Trial.Ending.FINISHED,
+                        run.graphFile(),
+                        run,
+                        false,
+                        Circumstances.UNKNOWN,
+                        ""))
             .toList();
     var questions =
         new Questions(
@@ -179,10 +187,12 @@ public final class Reanalysis {
             false,
             "only the runs' traces were compared, not their results",
             List.of(),
-            0,
+            "",
+            false,
             code,
             UnaryOperator.identity());
-    return Diagnoser.diagnose(comparison, finished, List.of(), questions, FollowUpStore.EMPTY);
+    return Diagnoser.diagnose(comparison, finished, List.of(), FollowUpRuns.NONE, questions)
+        .diagnosis();
   }
 
   /** It is the last to need the runs' models. */

@@ -60,11 +60,6 @@ public final class DeclaredFunctions {
   private static final Pattern DECLARATION =
       Pattern.compile("\\b(?:int|double)\\s+(MPIX?_[A-Z][a-z_]\\w*)\\s*\\(");
 
-  /** What else the tracer stands in for. A preloaded library must shadow nothing more. */
-  private static final String OF_THE_C_LIBRARY =
-      "clock; clock_gettime; getrusage; gettimeofday; time; times; getentropy; getpid; getrandom;"
-          + " _ZNSt13random_device9_M_getvalEv;";
-
   private final SortedSet<String> names;
 
   /** Takes {@link #HEADERS} after the preprocessor. */
@@ -79,7 +74,7 @@ public final class DeclaredFunctions {
 
   /** Changes whenever the same headers would give another tracer. */
   static String version() {
-    return Fingerprint.of(WRAPPED, HARMLESS, DECLARATION, OF_THE_C_LIBRARY);
+    return Fingerprint.of(WRAPPED, HARMLESS, DECLARATION);
   }
 
   public static boolean isHarmless(String function) {
@@ -96,7 +91,7 @@ public final class DeclaredFunctions {
         names.stream()
             .filter(name -> !isHarmless(name))
             .map(name -> "[M]" + name.substring(1) + "; [P]" + name + ";")
-            .collect(joining("\n", "{ global:\n", "\n" + OF_THE_C_LIBRARY + "\nlocal: *; };\n")));
+            .collect(joining("\n", "{ global:\n", "\nlocal: *; };\n")));
     Files.writeString(
         folder.resolve("declared.h"),
         String.join(

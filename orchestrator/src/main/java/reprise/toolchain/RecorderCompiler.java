@@ -26,6 +26,16 @@ public final class RecorderCompiler {
   private static final List<String> LIBRARY =
       BuildCache.sourcesOf(
           List.of(
+              "factors/callers",
+              "factors/clock",
+              "factors/deadlines",
+              "factors/listing",
+              "factors/machine",
+              "factors/process_files",
+              "factors/process_ids",
+              "factors/reads",
+              "factors/streams",
+              "factors/threads",
               "library/access",
               "library/appearance",
               "library/copies",
@@ -35,7 +45,11 @@ public final class RecorderCompiler {
               "library/process_start",
               "library/wrapper"),
           withMirror(
+              "factor_format.h",
               "printer.h",
+              "factors/channels.def",
+              "factors/random.c",
+              "factors/system_calls.c",
               "library/descriptor_calls.c",
               "library/exec_calls.c",
               "library/file_calls.c",
@@ -50,6 +64,7 @@ public final class RecorderCompiler {
               "run_places",
               "sealer/digests",
               "sealer/elsewhere",
+              "sealer/factors",
               "sealer/index",
               "sealer/inputs",
               "sealer/names",
@@ -61,7 +76,13 @@ public final class RecorderCompiler {
               "sealer/table",
               "sealer/tidy",
               "sealer/usage"),
-          List.of("note_format.h", "printer.h", "shared_copies.h", "sealer/main.c"));
+          List.of(
+              "factor_format.h",
+              "factors/channels.def",
+              "note_format.h",
+              "printer.h",
+              "shared_copies.h",
+              "sealer/main.c"));
 
   private final PlainCompiler compiler;
 
@@ -76,7 +97,7 @@ public final class RecorderCompiler {
             LIBRARY,
             List.of(
                 "-U_FORTIFY_SOURCE", "-fPIC", "-shared", "-fvisibility=hidden", "-static-libgcc"),
-            List.of("-ldl"));
+            List.of("-ldl", "-lpthread"));
     return compiler.build(
         new BuildCache.Target(
             "the recorder of reads", "libreprise-reads.so", "recorder", LIBRARY, options));

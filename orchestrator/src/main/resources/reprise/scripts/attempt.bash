@@ -7,6 +7,8 @@ readonly TRIES_TO_START=3 BRIEF_RUN_US=100000
 attempt=
 spare_folders=()
 folders_made=0
+# All folders have names of one length, so that a program that wraps its folder's path wraps it alike.
+token_digest=
 elapsed_us=$BRIEF_RUN_US started_us=0 now_us=0
 
 read_clock() {
@@ -66,15 +68,30 @@ launch() {
   if ((now_us - started_us >= BRIEF_RUN_US)) || ! left_no_process "$leader"; then end_processes; fi
 }
 
+# Adds what is to be made for the attempt to parts.
+add_spare_folder() {
+  spare_folders+=("$attempt")
+  name_work "$attempt"
+  parts+=("$work" ${tracer:+"$attempt/traces" ${recorder:+"$attempt/taken"}} ${tool_words:+"$attempt/tools"})
+}
+
+# A program may print its folder, so a replay works where its run did, unless another is there.
+take_recorded_folder() {
+  local parts=()
+  [[ -n $recorded_folder ]] && mkdir -p -- "${recorded_folder%/*}" && mkdir -- "$recorded_folder" 2>/dev/null || return 0
+  attempt=$recorded_folder
+  add_spare_folder
+  mkdir -p -- "${parts[@]}"
+}
+
 # After a brief run, folders are made for many at once.
 take_folder() {
   local count=$((elapsed_us < BRIEF_RUN_US ? 32 : 1)) parts=()
+  [[ -n $token_digest ]] || token_digest=$(sha256sum <<<"$job_token") || return
   if ((${#spare_folders[@]} == 0)); then
     while ((count-- > 0)); do
-      attempt=$cell_folder/attempts/$job_token-$((++folders_made))
-      spare_folders+=("$attempt")
-      name_work "$attempt"
-      parts+=("$work" ${tracer:+"$attempt/traces"} ${tool_words:+"$attempt/tools"})
+      printf -v attempt '%s/attempts/%.16s-%06d' "$cell_folder" "$token_digest" $((++folders_made))
+      add_spare_folder
     done
     mkdir -p -- "${parts[@]}" || return
   fi
@@ -84,7 +101,8 @@ take_folder() {
 }
 
 prepare_attempt() {
-  take_folder && fill_work && take_rebuilt_programs && take_own_program && write_start_scripts
+  take_recorded_folder && take_folder && link_held_values && fill_work &&
+    take_rebuilt_programs && take_own_program && write_start_scripts
 }
 
 run_once() {
@@ -117,7 +135,7 @@ start_run() {
       break
     fi
   done
-  [[ $outcome == finished ]] || stop_unless_program_failed
+  [[ $outcome == finished ]] || has_left_plan || stop_unless_program_failed
   stop_if_trace_met_full_disk
 }
 

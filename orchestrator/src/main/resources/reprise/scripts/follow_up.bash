@@ -11,7 +11,8 @@ trace_follow_ups() {
     run_name=follow-ups/$follow_up plan=''
     if ! claim_run || [[ -d $cell_folder/$run_name ]]; then continue; fi
     ! time_is_short || stop_job deadline "A job stopped before its time limit, with follow-up runs left."
-    read -r run timeout_ms pins <"$request/request.txt" || continue
+    read -r run timeout_ms holds <"$request/request.txt" || continue
+    [[ ! -e $request/folder ]] || recorded_folder=$(<"$request/folder")
     [[ ! -e $request/plan.bin ]] || plan=$request/plan.bin
     began=$SECONDS
     { verify_program && attempt_run; } || break
@@ -40,11 +41,20 @@ take_rebuilt_programs() {
   done < <(find "$work" -type f -executable -printf '%P\0')
 }
 
+# The tracer has then ended the run itself.
+has_left_plan() {
+  local signs=("$attempt"/traces/departed-*)
+  ((${#signs[@]} > 0))
+}
+
+link_held_values() {
+  [[ -z $follow_up || ! -d $request/held ]] || ln -s -- "$request/held" "$attempt/held"
+}
+
 print_follow_up_settings() {
   [[ -z $plan ]] || printf 'export REPRISE_PLAN=%q\n' "$plan"
   [[ -z $debugged_rank ]] || printf 'export REPRISE_DEBUGGED_RANK=%q\n' "$debugged_rank"
-  [[ -z $pins ]] || printf 'export REPRISE_PINS=%q\n' "$pins"
-  [[ $pins != *threads* ]] || echo 'export OMP_NUM_THREADS=1 OMP_THREAD_LIMIT=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1'
-  # The C library fills fresh memory, except what it hands out from its cache.
-  [[ $pins != *memory* ]] || echo 'export GLIBC_TUNABLES=glibc.malloc.perturb=165:glibc.malloc.tcache_count=0'
+  [[ $holds != *threads* ]] || echo 'export OMP_NUM_THREADS=1 OMP_THREAD_LIMIT=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1'
+  # The C library fills fresh memory with the complement, except what it hands out from its cache.
+  [[ $holds != *memory* ]] || echo 'export GLIBC_TUNABLES=glibc.malloc.perturb=255:glibc.malloc.tcache_count=0; fixes_addresses=yes'
 }

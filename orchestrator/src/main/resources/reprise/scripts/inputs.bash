@@ -40,7 +40,7 @@ forget_cell() {
   verified_files=() verified_digests=() environment_names=() environment_digest='' environment_salt=''
 
   # Set only for a follow-up run or a replay; follow_up.bash reads them from its request.
-  follow_up='' plan='' pins='' debugged_rank=''
+  follow_up='' plan='' holds='' recorded_folder='' debugged_rank=''
 }
 
 forget_cell

@@ -4,11 +4,16 @@
 cpu_model=$(grep -m1 -iE '^(model name|cpu|cpu part)\s*:' /proc/cpuinfo)
 
 print_record() {
+  local setting zone
+  printf -v zone '%(%z)T' -1
+  for setting in "${run_environment[@]}"; do
+    [[ $setting != TZ=* ]] || zone=$(env "$setting" date +%z)
+  done
   printf '%s\n' format=2 "outcome=$outcome" "exit_code=$exit_code" "seed=$seed" \
     "started_us=$started_us" "elapsed_us=$elapsed_us" "timeout_ms=$timeout_ms" \
     "trace_bytes=$trace_bytes" "ranks_out_of_room=${#out_of_room[@]}" "launch=$launch" \
     "host=$HOSTNAME" "cpu=${cpu_model#*: }" "launcher=$launcher_name" "linkage=$linkage" \
-    "parallel=$lanes" "processors=$lane_processors"
+    "parallel=$lanes" "processors=$lane_processors" "zone=$zone" "attempt=${attempt##*/}"
 }
 
 # The outputs' digests are taken before any file goes.

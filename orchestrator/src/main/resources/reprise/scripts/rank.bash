@@ -25,7 +25,7 @@ if [[ -n ${name_on_path-} ]] && hash -- "$name_on_path" 2>/dev/null && [[ ${BASH
   set -- "$name_on_path" "${@:2}"
 fi
 # Some containers forbid fixed addresses.
-[[ ${REPRISE_PINS-} != *memory* ]] || ! setarch -R true 2>/dev/null || set -- setarch -R "$@"
+[[ -z ${fixes_addresses-} ]] || ! setarch -R true 2>/dev/null || set -- setarch -R "$@"
 set -- "${tool[@]}" "$@"
 [[ -n $tracer$recorder ]] || exec "$@"
 

@@ -12,7 +12,7 @@ name_work() {
 
 # Sets places to what the recorder has to know, with the further flags $1. A printer may follow it.
 describe_places() {
-  printf -v places '%s\x1f' "${is_frozen:+f}${follow_up:+u}$1" "$root" "$attempt" "${folder%/}" "$packed_files"
+  printf -v places '%s\x1f' "${is_frozen:+f}${follow_up:+u}${tracer:+r}$1" "$root" "$attempt" "${folder%/}" "$packed_files"
 }
 
 link_data() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +25,24 @@ class ErrorLineTest {
     Files.writeString(attempt.resolve("stdout.log"), stdout);
     var record =
         new RunRecord(
-            2, RunRecord.Outcome.EXIT, 1, 0, 0, 0, 0, 0, false, 1, "", "", "", null, false, 1);
+            2,
+            RunRecord.Outcome.EXIT,
+            1,
+            0,
+            0,
+            0,
+            0,
+            0,
+            false,
+            1,
+            "",
+            "",
+            "",
+            null,
+            false,
+            1,
+            ZoneOffset.UTC,
+            "");
     return ErrorLine.find(attempt, record, UnaryOperator.identity());
   }
 

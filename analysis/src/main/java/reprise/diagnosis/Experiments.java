@@ -1,0 +1,263 @@
+package reprise.diagnosis;
+
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import reprise.factor.Factor;
+import reprise.factor.FactorRecord;
+import reprise.factor.Held;
+import reprise.factor.Variation;
+import reprise.parallel.Memo;
+import reprise.parallel.Parallel;
+import reprise.replay.ReplayPlan;
+
+/**
+ * The experiments on factors. Each repeats the base run in its order of messages, so that no race
+ * comes between, and gives it the base's factors but for those that it varies.
+ *
+ * <p>A program with no fault needs at most three. {@link #doubled} shows durations, and whether
+ * other random bytes or another date matter. {@link #later} shows that the clock accounts for all
+ * in which the first two runs differ, which is what a reference would show too. {@link #stretched}
+ * shows the timers that print few digits. The others seek the reason for a difference.
+ */
+final class Experiments {
+  private static final List<Factor> MEASURED = List.of(Factor.CLOCK, Factor.MACHINE);
+  private static final String DOUBLED =
+      "with a later start, doubled durations and other random bytes";
+
+  /** Chance changes a number of readings by less than one in so many. */
+  private static final int PARTS_OF_CHANCE = 10;
+
+  private final Trial base;
+  private final Trial second;
+  private final Inquiry inquiry;
+  private final @Nullable ReplayPlan plan;
+  private final boolean variesInCalls;
+  private final Held ofBase;
+  private final Set<Factor> used = EnumSet.noneOf(Factor.class);
+  private final Memo<Trial, Optional<FactorRecord>> records = new Memo<>();
+  private final Memo<Trial, Map<String, Long>> readings = new Memo<>();
+  private final Memo<String, Optional<Trial>> byPurpose = new Memo<>();
+  private final Map<String, Trial> departures = new HashMap<>();
+  private @Nullable Trial stretched;
+
+  /**
+   * @param plan the base's choices; null if it made none, or they cannot be forced
+   * @param variesInCalls whether ordinary runs make other calls without any race
+   */
+  Experiments(Evidence evidence, Inquiry inquiry, @Nullable ReplayPlan plan, boolean variesInCalls)
+      throws IOException {
+    base = evidence.base();
+    this.inquiry = inquiry;
+    this.plan = plan;
+    this.variesInCalls = variesInCalls;
+    ofBase = allOf(base);
+    recordOf(base)
+        .ifPresent(record -> Factor.RECORDED.stream().filter(record::uses).forEach(used::add));
+    boolean hasSecond =
+        !evidence.others().isEmpty() && recordOf(evidence.others().get(0)).isPresent();
+    second = hasSecond ? evidence.others().get(0) : base;
+  }
+
+  /** All that a run took, as it took it; nothing if that was not recorded. */
+  static Held allOf(Trial run) throws IOException {
+    return run.factors().map(record -> Held.of(run.key(), record)).orElse(Held.NOTHING);
+  }
+
+  Optional<FactorRecord> recordOf(Trial run) throws IOException {
+    return records.get(run, Trial::factors);
+  }
+
+  boolean takes(Factor factor) {
+    return used.contains(factor);
+  }
+
+  boolean readsClockOrMachine() {
+    return MEASURED.stream().anyMatch(this::takes);
+  }
+
+  /** Whether {@link #doubled} would give the program anything else. */
+  boolean hasAnythingToVary() {
+    return readsClockOrMachine() || takes(Factor.RANDOM);
+  }
+
+  /**
+   * Whether it can be known which of the differences between the base and a run are measured times.
+   * Without a record that takes a program that did not read the clock and sent other messages,
+   * since it may still have read figures about the machine.
+   */
+  boolean canTellTimesIn(Trial run) throws IOException {
+    Optional<FactorRecord> record = recordOf(base);
+    if (record.isPresent()) {
+      return !record.get().isCut();
+    }
+    if (base.stored() == null) {
+      // The campaign has named what is to be compared, and nothing else is known of the runs.
+      return true;
+    }
+    return base.isTraced()
+        && run.isTraced()
+        && !base.execution().lacksChoices()
+        && base.processes().stream().allMatch(process -> process.clockReadings() == 0)
+        && (base.execution().events() != run.execution().events()
+            || !base.execution().values().equals(run.execution().values()));
+  }
+
+  private Held with(Trial giver, Variation variation, List<Factor> factors) throws IOException {
+    Optional<FactorRecord> record = recordOf(giver);
+    return record.isEmpty()
+        ? ofBase
+        : ofBase.with(new Held.Values(giver.key(), record.get(), variation), factors);
+  }
+
+  /** With a later start, all durations and figures doubled, and other random bytes. */
+  Optional<Trial> doubled() throws IOException {
+    return varied(DOUBLED, unused -> with(base, Variation.DOUBLED, MEASURED).without(Factor.RANDOM))
+        .filter(Trial::hasFinished);
+  }
+
+  /** With the second run's durations and figures, from a later start. */
+  Optional<Trial> later() throws IOException {
+    return varied(
+            "with the durations of " + second.name() + " and a later start",
+            unused -> with(second, Variation.LATER, MEASURED))
+        .filter(Trial::hasFinished);
+  }
+
+  /** The run whose durations {@link #later} has got, if it has also taken them alike. */
+  Optional<Trial> originalOfLater() throws IOException {
+    Optional<Trial> later = readsClockOrMachine() ? later() : Optional.empty();
+    return later.isPresent() && !takeOtherCourses(second, later.get())
+        ? Optional.of(second)
+        : Optional.empty();
+  }
+
+  /** It is returned even if it has failed, since a program may take so slow a clock for a fault. */
+  Optional<Trial> stretched() throws IOException {
+    stretched =
+        varied(
+                "with durations " + Variation.TIMES_STRETCHED + " times as long",
+                unused -> with(base, Variation.STRETCHED, MEASURED))
+            .orElse(null);
+    return stretchedIfMade();
+  }
+
+  /**
+   * The run with which {@link #doubled} was first tried, if it could not keep to the base's calls.
+   */
+  Optional<Trial> departureWhenDoubled() {
+    return Optional.ofNullable(departures.get(base.name() + " " + DOUBLED));
+  }
+
+  /** Does not ask for it. */
+  Optional<Trial> stretchedIfMade() {
+    return Optional.ofNullable(stretched);
+  }
+
+  boolean awaitsRuns() {
+    return inquiry.isOpen();
+  }
+
+  /**
+   * Whether the program did more with the clock than measure, under doubled durations. A library
+   * may read it a little more or less often by chance, but then also where it gets a run's very
+   * readings.
+   */
+  boolean isSteered() throws IOException {
+    Optional<Trial> doubled = doubled();
+    Optional<Trial> later = later();
+    if (doubled.isEmpty() || later.isEmpty()) {
+      return false;
+    }
+    Map<String, Long> usual = readingsOf(base);
+    Map<String, Long> varied = readingsOf(doubled.get());
+    Map<String, Long> given = readingsOf(second);
+    Map<String, Long> taken = readingsOf(later.get());
+    return Evidence.haveOtherEvents(base, doubled.get())
+        || Stream.concat(usual.keySet().stream(), varied.keySet().stream())
+            .anyMatch(
+                series -> {
+                  long count = usual.getOrDefault(series, 0L);
+                  long change = Math.abs(varied.getOrDefault(series, 0L) - count);
+                  return change * PARTS_OF_CHANCE > count
+                      || (change > 0 && Objects.equals(given.get(series), taken.get(series)));
+                });
+  }
+
+  /**
+   * A program that only measures reads the clock equally often whenever its events are the same.
+   */
+  private boolean takeOtherCourses(Trial a, Trial b) throws IOException {
+    return Evidence.haveOtherEvents(a, b) || !readingsOf(a).equals(readingsOf(b));
+  }
+
+  private Map<String, Long> readingsOf(Trial run) throws IOException {
+    return readings.get(
+        run, unused -> recordOf(run).map(FactorRecord::readingsOfRanks).orElse(Map.of()));
+  }
+
+  /** A program that makes other calls under other factors cannot keep to the base's order. */
+  private Optional<Trial> varied(String how, Parallel.Work<String, Held> held) throws IOException {
+    return byPurpose.get(
+        base.name() + " " + how, purpose -> inOrderOrFree(purpose, held.apply(purpose)));
+  }
+
+  private Optional<Trial> inOrderOrFree(String purpose, Held held) throws IOException {
+    if (plan != null && !variesInCalls) {
+      Optional<Trial> inOrder = inOrder(purpose, held, 0);
+      if (inOrder.isEmpty() || inOrder.get().ending() != Trial.Ending.LEFT_PLAN) {
+        return inOrder;
+      }
+      departures.put(purpose, inOrder.get());
+    }
+    return inquiry.about(new FollowUp(purpose, base.number(), null, false, held, 0));
+  }
+
+  private Optional<Trial> inOrder(String purpose, Held held, int repetition) throws IOException {
+    return inquiry.about(
+        new FollowUp(purpose, base.number(), plan, plan != null, held, repetition));
+  }
+
+  /** Whether two runs got the same times and figures, so that none of those can differ. */
+  boolean haveOneClock(Trial a, Trial b) throws IOException {
+    Optional<FactorRecord> ofA = recordOf(a);
+    Optional<FactorRecord> ofB = recordOf(b);
+    return ofA.isPresent()
+        && ofB.isPresent()
+        && ofA.get().agreesWith(ofB.get(), Factor.CLOCK)
+        && ofA.get().agreesWith(ofB.get(), Factor.MACHINE);
+  }
+
+  /** With all factors held. */
+  Optional<Trial> reference(int repetition) throws IOException {
+    return inOrder(
+        base.name() + " with all factors held", ofBase.fixing(Factor.MEMORY), repetition);
+  }
+
+  /** The reference, but with one factor as another run had it. */
+  Optional<Trial> varying(Factor factor, Trial giver, int repetition) throws IOException {
+    return inOrder(
+        base.name() + " with the " + factor.held() + " of " + giver.name(),
+        with(giver, Variation.AS_RECORDED, List.of(factor)).fixing(Factor.MEMORY),
+        repetition);
+  }
+
+  /** The reference, but with addresses and fresh memory left to chance. */
+  Optional<Trial> replay(int repetition) throws IOException {
+    return inOrder("a replay of " + base.name(), ofBase, repetition);
+  }
+
+  Optional<Trial> onOneThread(int repetition) throws IOException {
+    return inOrder(
+        base.name() + " with all factors held, on one thread",
+        ofBase.fixing(Factor.MEMORY).fixing(Factor.THREADS),
+        repetition);
+  }
+}

@@ -1,0 +1,108 @@
+#include "listing.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../library/notes.h"
+#include "../library/wrapper.h"
+#include "../run_places.h"
+#include "process_ids.h"
+#include "streams.h"
+
+enum { END = 0 };
+
+// An entry that came before its turn.
+typedef struct early_entry {
+  struct early_entry *next;
+  void *listing;
+  int64_t hash;
+  struct dirent64 entry;
+} early_entry;
+
+// The one that was given last has to last until the next call.
+static THREAD_LOCAL early_entry *early_entries, *given;
+
+static int64_t hash_of_entry(const struct dirent64 *entry) {
+  return entry ? (int64_t)(hash_of(entry->d_name, 0) >> 36) + 1 : END;
+}
+
+// For END, any of the listing's.
+static struct dirent64 *take_early(void *listing, int64_t hash) {
+  for (early_entry **link = &early_entries; *link; link = &(*link)->next) {
+    if ((*link)->listing == listing && (hash == END || (*link)->hash == hash)) {
+      free(given);
+      given = *link;
+      *link = given->next;
+      return &given->entry;
+    }
+  }
+  return NULL;
+}
+
+static bool keep_early(void *listing, const struct dirent64 *entry) {
+  early_entry *early = malloc(sizeof *early);
+  if (!early) return false;
+  *early = (early_entry){early_entries, listing, hash_of_entry(entry), {0}};
+  memcpy(&early->entry, entry, offsetof(struct dirent64, d_name) + strlen(entry->d_name) + 1);
+  early_entries = early;
+  return true;
+}
+
+// Whatever is held, each entry comes once.
+static struct dirent64 *entry_in_turn(void *listing, void *(*read_next)(void *)) {
+  int64_t wanted = END;
+  next_held_number(LISTED_NAMES, &wanted);
+  struct dirent64 *entry = take_early(listing, wanted);
+  if (entry) return entry;
+  while ((entry = read_next(listing))) {
+    if (wanted == END || hash_of_entry(entry) == wanted || !keep_early(listing, entry)) {
+      return entry;
+    }
+  }
+  return take_early(listing, END);
+}
+
+static struct dirent64 *with_shown_process_id(void *listing, struct dirent64 *entry) {
+  static THREAD_LOCAL struct dirent64 renamed;
+  struct stat folder, processes;
+  pid_t real = entry && places.is_follow_up ? atoi(entry->d_name) : 0;
+  if (real <= 0 || entry->d_type != DT_DIR || shown_process_id(real) == real ||
+      fstat(dirfd(listing), &folder) || stat("/proc", &processes) ||
+      !is_same_file(&folder, &processes)) {
+    return entry;
+  }
+  memcpy(&renamed, entry, offsetof(struct dirent64, d_name));
+  snprintf(renamed.d_name, sizeof renamed.d_name, "%d", shown_process_id(real));
+  return &renamed;
+}
+
+void *take_entry(void *listing, void *(*read_next)(void *), const void *caller) {
+  // Only where a long has 64 bits do both functions give the same structure.
+  if (sizeof(long) != 8 || !factors_enter(caller)) return read_next(listing);
+  errno = 0;
+  struct dirent64 *entry = entry_in_turn(listing, read_next);
+  int error = entry ? 0 : errno;
+  record_number(LISTED_NAMES, hash_of_entry(entry));
+  entry = with_shown_process_id(listing, entry);
+  recorder_leave();
+  if (error) errno = error;
+  return entry;
+}
+
+static void drop_early_entries(void *listing) {
+  while (take_early(listing, END)) {
+  }
+}
+
+EXPORTED int closedir(DIR *listing) {
+  drop_early_entries(listing);
+  return REAL(closedir)(listing);
+}
+
+EXPORTED void rewinddir(DIR *listing) {
+  drop_early_entries(listing);
+  REAL(rewinddir)(listing);
+}
