@@ -128,3 +128,48 @@ measure_reads() {
   row "recording the reads of LAMMPS, as a share of a run of $(median long) s" "$(median ours) s for no steps" \
     "unrecorded $(median bare) s" "$(calculate "100 * $(median_of ours - bare) / $(median long)")" % '<=' 1
 }
+
+# The noise of a long run is larger than this cost, so it is put together from that of one reading,
+# LAMMPS's number of readings, and all that tracing and recording add to a run of no steps.
+measure_factors() {
+  local pair steps readings
+  prepare_lammps
+  mpicc -O2 -x c -o read_clock - <<<'#include <mpi.h>
+    #include <stdio.h>
+    #include <time.h>
+    int main(int argc, char **argv) {
+      struct timespec now;
+      MPI_Init(&argc, &argv);
+      double began = MPI_Wtime();
+      for (int i = 0; i < 10000000; i++) clock_gettime(CLOCK_MONOTONIC, &now);
+      printf("%f\n", (MPI_Wtime() - began) * 100);
+      return MPI_Finalize();
+    }'
+  cc -O2 -shared -fPIC -x c -o count.so - -ldl <<<'#define _GNU_SOURCE
+    #include <dlfcn.h>
+    #include <stdio.h>
+    #include <time.h>
+    static long readings;
+    int clock_gettime(clockid_t clock, struct timespec *now) {
+      readings++;
+      return ((int (*)(clockid_t, struct timespec *))dlsym(RTLD_NEXT, "clock_gettime"))(clock, now);
+    }
+    __attribute__((destructor)) static void tell(void) { fprintf(stderr, "readings %ld\n", readings); }'
+  timed counted mpirun -n 2 env LD_PRELOAD="$PWD/count.so" lmp -in in.melt -var steps "$steps"
+  readings=$(grep -oP '^readings \K.*' errors | sort -n | tail -n 1)
+  timed long mpirun -n 2 lmp -in in.melt -var steps "$steps"
+  for ((pair = 0; pair < 5 * pairs; pair++)); do
+    rm -rf out
+    note bare-reading "$(mpirun -n 1 ./read_clock)"
+    timed time "$reprise" run -o out --runs 1 --set follow_ups=0 -- mpirun -n 1 ./read_clock
+    note reading "$(<"$(echo out/cells/*/run-001/stdout.log)")"
+    rm -rf out
+    timed bare mpirun -n 2 lmp -in in.melt -var steps 0
+    timed time "$reprise" run -o out --runs 1 --set follow_ups=0 -- mpirun -n 2 lmp -in in.melt -var steps 0
+    note ours "$(elapsed)"
+  done
+  row "recording the factors of LAMMPS, $readings readings a rank, as a share of a run of $(median long) s" \
+    "$(median reading) ns a reading, $(median ours) s for no steps" \
+    "unrecorded $(median bare-reading) ns, $(median bare) s" \
+    "$(calculate "100 * ($readings * $(median_of reading - bare-reading) / 1e9 + $(median_of ours - bare)) / $(median long)")" % '<=' 1
+}
