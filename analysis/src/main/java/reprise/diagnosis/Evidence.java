@@ -74,6 +74,10 @@ final class Evidence {
         : run.output();
   }
 
+  boolean hasResults() throws IOException {
+    return outputs.findsAnythingIn(outputOf(base()));
+  }
+
   /** What is found between ordinary runs is not kept, since there may be thousands. */
   Differences outputsThatDiffer(Trial a, Trial b, Stretch stretch) throws IOException {
     Parallel.Work<List<Object>, Differences> compare =

@@ -3,28 +3,21 @@ package reprise.diagnosis;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import reprise.factor.Factor;
 import reprise.output.Difference;
-import reprise.output.Differences;
-import reprise.output.Stamped;
 import reprise.output.Stretch;
-import reprise.parallel.Memo;
 import reprise.results.Agreement;
 import reprise.results.Diagnosis;
-import reprise.stamp.Stamp;
 
 /** Gathers how the results of runs differ from the base's, other than by what is set aside. */
 final class OutputFindings {
@@ -38,135 +31,27 @@ final class OutputFindings {
   private final Map<Difference.Place, Diagnosis.DifferingLines> firstLines = new LinkedHashMap<>();
   private final Set<Difference.Place> unsettled = new LinkedHashSet<>();
   private final SetAsidePlaces setAside = new SetAsidePlaces();
-  private final Memo<Trial, Sorted> sorted = new Memo<>();
-  private final Memo<Boolean, PlaceJudge> judges = new Memo<>();
+  private final Sifter sifter;
   private boolean hasCompared;
-
-  /** What is left of one run's differences. */
-  private record Sorted(List<Difference> results, List<Difference.Place> unsettled) {}
 
   OutputFindings(Evidence evidence, Experiments experiments) {
     this.evidence = evidence;
     this.experiments = experiments;
-  }
-
-  /** The results in which a run differs from the base. */
-  List<Difference> resultsThatDifferIn(Trial run) throws IOException {
-    return sorted.get(run, this::sort).results;
+    sifter = new Sifter(evidence, experiments, setAside);
   }
 
   /** Also counts what may yet be set aside. */
   boolean mayDifferIn(Trial run) throws IOException {
-    Sorted found = sorted.get(run, this::sort);
-    return !found.results.isEmpty() || !found.unsettled.isEmpty();
-  }
-
-  private Sorted sort(Trial run) throws IOException {
-    boolean isDoubled = run.isFollowUp() && isDoubled(run);
-    Differences all =
-        evidence.outputsThatDiffer(
-            evidence.base(), run, isDoubled ? Stretch.DOUBLED : Stretch.NONE);
-    var found = new Sorted(new ArrayList<>(), new ArrayList<>());
-    for (Difference difference : all.found().values()) {
-      // A slower clock may bring more word of progress, which changes no result.
-      if (isDoubled && difference.place().isWholeLine() && difference.inA().isEmpty()) {
-        continue;
-      }
-      PlaceJudge.Ruling ruling = judge(difference, run);
-      if (ruling instanceof PlaceJudge.Excused excused) {
-        setAside.add(difference, excused);
-      } else if (ruling == PlaceJudge.Unexcused.RESULT) {
-        found.results.add(difference.withoutFigures());
-      } else {
-        found.unsettled.add(difference.place());
-      }
-    }
-    for (Stamped stamped : all.stamped().values()) {
-      if (staysUnderLaterStart(stamped)) {
-        found.results.add(stamped.asDifference());
-      } else {
-        setAside.add(stamped);
-      }
-    }
-    return found;
-  }
-
-  private boolean isDoubled(Trial run) throws IOException {
-    return experiments.hasAnythingToVary() && experiments.doubled().equals(Optional.of(run));
-  }
-
-  /** In runs that take hours, a result may by chance read as a time of day of each. */
-  private boolean staysUnderLaterStart(Stamped stamped) throws IOException {
-    Difference.Place place = stamped.place();
-    boolean asks = stamped.stamps().contains(Stamp.TIME) && experiments.takes(Factor.CLOCK);
-    Optional<Trial> doubled = asks ? experiments.doubled() : Optional.empty();
-    if (doubled.isEmpty()) {
-      return false;
-    }
-    Differences later = evidence.outputsThatDiffer(evidence.base(), doubled.get(), Stretch.DOUBLED);
-    return !later.stamped().containsKey(place)
-        && place.kind() != Difference.Kind.FILE
-        && Stream.concat(later.found().keySet().stream(), later.stamped().keySet().stream())
-            .noneMatch(
-                other -> other.file().equals(place.file()) && other.shape().equals(place.shape()));
-  }
-
-  private PlaceJudge.Ruling judge(Difference difference, Trial run) throws IOException {
-    Difference.Place place = difference.place();
-    if (place.isNamed()) {
-      return PlaceJudge.Unexcused.RESULT;
-    }
-    if (!experiments.canTellTimesIn(run)) {
-      return PlaceJudge.Unexcused.UNSETTLED;
-    }
-    if (!experiments.readsClockOrMachine() || PlaceJudge.isBeyondExcuse(difference)) {
-      return PlaceJudge.Unexcused.RESULT;
-    }
-    Optional<Trial> doubled = experiments.doubled();
-    Optional<Trial> later = experiments.later();
-    if (doubled.isEmpty() || later.isEmpty()) {
-      if (difference.figures().isCoarse() && experiments.awaitsRuns()) {
-        // Asked for now, it comes in the same job.
-        experiments.stretched();
-      }
-      return PlaceJudge.Unexcused.UNSETTLED;
-    }
-    PlaceJudge.Ruling ruling = judgeWith(false).judge(difference);
-    return ruling == PlaceJudge.Unexcused.UNSETTLED && experiments.stretched().isPresent()
-        ? judgeWith(true).judge(difference)
-        : ruling;
-  }
-
-  private PlaceJudge judgeWith(boolean hasStretched) throws IOException {
-    return judges.get(
-        hasStretched,
-        unused -> {
-          Trial base = evidence.base();
-          Trial later = experiments.later().orElseThrow();
-          Optional<Trial> original = experiments.originalOfLater();
-          return new PlaceJudge(
-              new PlaceJudge.Seen(
-                  evidence.outputsThatDiffer(
-                      base, experiments.doubled().orElseThrow(), Stretch.DOUBLED),
-                  evidence.outputsThatDiffer(base, later, Stretch.NONE),
-                  hasStretched
-                      ? evidence.outputsThatDiffer(
-                          base, experiments.stretched().orElseThrow(), Stretch.STRETCHED)
-                      : null,
-                  original.isEmpty()
-                      ? Differences.NONE
-                      : evidence.outputsThatDiffer(original.get(), later, Stretch.DOUBLED),
-                  experiments.isSteered(),
-                  experiments.takes(Factor.RANDOM)));
-        });
+    Sifter.Left found = sifter.sift(run);
+    return !found.results().isEmpty() || !found.unsettled().isEmpty();
   }
 
   /** Lets a run count for the cell. Returns whether its results differ from the base's. */
   boolean add(Trial run) throws IOException {
     hasCompared = true;
-    Sorted found = sorted.get(run, this::sort);
-    unsettled.addAll(found.unsettled);
-    for (Difference difference : found.results) {
+    Sifter.Left found = sifter.sift(run);
+    unsettled.addAll(found.unsettled());
+    for (Difference difference : found.results()) {
       Difference.Place place = difference.place();
       differences.merge(place, difference, Difference::and);
       if (place.kind() == Difference.Kind.LINE) {
@@ -180,11 +65,16 @@ final class OutputFindings {
                 difference.inB()));
       }
     }
-    return !found.results.isEmpty();
+    return !found.results().isEmpty();
   }
 
   boolean differ() {
     return !differences.isEmpty();
+  }
+
+  /** Whether the runs have results, and none has been found to differ. */
+  boolean showNoDifference() throws IOException {
+    return !differ() && evidence.hasResults();
   }
 
   /** Whether it is known of each place that differs whether it is a result. */
@@ -204,7 +94,7 @@ final class OutputFindings {
   boolean showBetween(Trial a, Trial b) throws IOException {
     Stream<Difference.Place> places =
         a.equals(evidence.base()) && !experiments.haveOneClock(a, b)
-            ? resultsThatDifferIn(b).stream().map(Difference::place)
+            ? sifter.sift(b).results().stream().map(Difference::place)
             : evidence.outputsThatDiffer(a, b, Stretch.NONE).found().keySet().stream();
     // Lines that differ in their words are another place in each pair of runs.
     Set<String> filesOfLines =
@@ -225,21 +115,7 @@ final class OutputFindings {
 
   Diagnosis.Variation variation() throws IOException {
     Set<Difference.Place> measured = new LinkedHashSet<>(setAside().measured());
-    // A coarse timer may be the same in all runs, and still another on another machine.
-    Optional<Trial> stretched = experiments.stretchedIfMade();
-    if (stretched.isPresent()
-        && experiments.doubled().isPresent()
-        && experiments.later().isPresent()) {
-      for (Difference difference :
-          evidence
-              .outputsThatDiffer(evidence.base(), stretched.get(), Stretch.STRETCHED)
-              .found()
-              .values()) {
-        if (judgeWith(true).followsClockAlone(difference)) {
-          measured.add(difference.place());
-        }
-      }
-    }
+    measured.addAll(sifter.placesThatFollowClock());
     measured.removeAll(differences.keySet());
     return new Diagnosis.Variation(
         List.copyOf(measured),

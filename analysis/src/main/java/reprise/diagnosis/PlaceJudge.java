@@ -1,13 +1,8 @@
 package reprise.diagnosis;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.output.Difference;
 import reprise.output.Differences;
@@ -29,8 +24,6 @@ import reprise.results.SetAside;
 final class PlaceJudge {
   /** Rounding changes a sum in later digits than this, and a time changes in earlier ones. */
   private static final double LEADING_DIGITS = 1e-5;
-
-  private static final int LEAST_ROWS = 3;
 
   /** A result with few values moves as far between any two runs. */
   private static final double BEYOND_ORDINARY_CHANGE = 1.5;
@@ -72,9 +65,7 @@ final class PlaceJudge {
 
   private final Seen seen;
   private final Differences stretched;
-  private final Map<String, Positions> timedLines = new HashMap<>();
-  private final Map<String, Positions> rowsOfTables = new HashMap<>();
-  private final Map<String, Positions> lostLines = new HashMap<>();
+  private final Map<String, TimedText> texts = new HashMap<>();
 
   PlaceJudge(Seen seen) {
     this.seen = seen;
@@ -117,9 +108,9 @@ final class PlaceJudge {
       return false;
     }
     if (place.isWholeLine()) {
-      return far.positions().lieWithin(rowsOfTablesOf(place)) && !seen.isSteered;
+      return far.positions().lieWithin(textOf(place).rows) && !seen.isSteered;
     }
-    return !stretchedAndNotRefuted(far).isEmpty()
+    return !TimedText.stretchedAndNotRefuted(far, seen.doubled).isEmpty()
         || (place.kind() == Difference.Kind.LINE && asShare(far) instanceof Excused);
   }
 
@@ -174,13 +165,13 @@ final class PlaceJudge {
         return new Excused(SetAside.Kind.MEASUREMENT, far, Shown.STRETCHED);
       }
     }
-    Difference inColumn = isExact ? inSameColumn(stretched, difference, Fit.STRETCHED) : null;
+    Difference inColumn = isExact ? textOf(place).inSameColumn(difference, Fit.STRETCHED) : null;
     if (inColumn != null) {
       return new Excused(SetAside.Kind.MEASUREMENT, inColumn, Shown.STRETCHED);
     }
-    if (isExact && difference.positions().lieWithin(lostLinesOf(place))) {
+    if (isExact && difference.positions().lieWithin(textOf(place).lost)) {
       // So long a time may not fit its field, and a row may have dropped out of its table.
-      return difference.positions().lieWithin(timedLinesOf(place))
+      return difference.positions().lieWithin(textOf(place).timed)
           ? new Excused(
               SetAside.Kind.MEASUREMENT, doubled != null ? doubled : difference, Shown.DOUBLED)
           : Unexcused.UNSETTLED;
@@ -201,39 +192,13 @@ final class PlaceJudge {
             && evidence.figures().unit() == difference.figures().unit());
   }
 
-  /**
-   * A 0 or a 2 in a row of times may move in no experiment, so the other rows speak for it. Returns
-   * how one of them differs in the same column, in one of these ways if any are given.
-   */
-  private @Nullable Difference inSameColumn(Differences run, Difference difference, Fit... fits) {
-    Difference.Place place = difference.place();
-    if (place.kind() != Difference.Kind.LINE) {
-      return null;
-    }
-    Positions rows = rowsOfTablesOf(place);
-    if (!difference.positions().lieWithin(rows)) {
-      return null;
-    }
-    return linesOf(run, place)
-        .filter(
-            other ->
-                !other.place().isWholeLine()
-                    && other.place().numbersAfter() == place.numbersAfter())
-        .filter(other -> other.hasLayoutOf(difference))
-        .filter(
-            other ->
-                !(fits.length == 0 ? other.positions() : at(other, fits)).within(rows).isEmpty())
-        .findFirst()
-        .orElse(null);
-  }
-
   private Ruling asShare(Difference difference) {
     Difference.Place place = difference.place();
     Figures figures = difference.figures();
     Difference doubled = seen.doubled.found().get(place);
     Difference later = seen.later.found().get(place);
     Difference byClock = later != null ? later : stretched.found().get(place);
-    byClock = byClock != null ? byClock : inSameColumn(stretched, difference);
+    byClock = byClock != null ? byClock : textOf(place).inSameColumn(difference);
     Difference widest = later != null ? later.and(difference) : difference;
     if (seen.isSteered
         || figures.least() < 0
@@ -246,7 +211,7 @@ final class PlaceJudge {
     if (isWhole && !figures.isPercentage() && (doubled != null || figures.greatest() > 100)) {
       return Unexcused.RESULT;
     }
-    Positions besideTimes = isWhole ? rowsOfTablesOf(place) : timedLinesOf(place);
+    Positions besideTimes = isWhole ? textOf(place).rows : textOf(place).timed;
     if (byClock != null
         && (figures.isPercentage() || difference.positions().lieWithin(besideTimes))) {
       return new Excused(
@@ -263,7 +228,7 @@ final class PlaceJudge {
     if (seen.isSteered) {
       return Unexcused.RESULT;
     }
-    Positions rows = rowsOfTablesOf(place);
+    Positions rows = textOf(place).rows;
     for (Shown by : List.of(Shown.LATER, Shown.STRETCHED)) {
       for (Difference moved : (by == Shown.LATER ? seen.later : stretched).found().values()) {
         if (moved.place().isWholeLine()
@@ -277,88 +242,12 @@ final class PlaceJudge {
     return seen.stretched == null ? Unexcused.UNSETTLED : Unexcused.RESULT;
   }
 
-  /**
-   * The timed lines that stand in a table: one after another, and each with a name of its own. One
-   * line that says how a run ended, and the steps of a log, are no rows.
-   */
-  private Positions rowsOfTablesOf(Difference.Place place) {
-    Positions timed = timedLinesOf(place);
-    return rowsOfTables.computeIfAbsent(
-        place.file(),
-        unused -> {
-          NavigableMap<Long, List<Difference>> byFirstLine = new TreeMap<>();
-          Stream.of(seen.doubled, stretched)
-              .flatMap(run -> linesOf(run, place))
-              .filter(found -> !found.place().isWholeLine() && found.positions().first() >= 0)
-              .filter(found -> found.positions().within(timed).first() == found.positions().first())
-              .forEach(
-                  found ->
-                      byFirstLine
-                          .computeIfAbsent(found.positions().first(), start -> new ArrayList<>())
-                          .add(found));
-          Positions rows = Positions.NONE;
-          List<Difference> table = new ArrayList<>();
-          for (Map.Entry<Long, List<Difference>> line : byFirstLine.entrySet()) {
-            table.addAll(line.getValue());
-            Long next = byFirstLine.higherKey(line.getKey());
-            if (next == null || !line.getValue().get(0).isFollowedAt(next)) {
-              if (table.stream().map(found -> found.place().shape()).distinct().count()
-                  >= LEAST_ROWS) {
-                rows = table.stream().map(Difference::positions).reduce(rows, Positions::and);
-              }
-              table.clear();
-            }
-          }
-          return rows.known().within(timed);
-        });
+  private TimedText textOf(Difference.Place place) {
+    return texts.computeIfAbsent(
+        place.file(), file -> new TimedText(file, seen.doubled, stretched));
   }
 
-  /** The lines of the place's text that are shown to hold a measurement. */
-  private Positions timedLinesOf(Difference.Place place) {
-    return timedLines.computeIfAbsent(
-        place.file(),
-        unused ->
-            union(
-                    seen.doubled,
-                    place,
-                    doubled ->
-                        at(doubled, Fit.SCALED_PRECISELY)
-                            .and(at(doubled, Fit.SCALED).within(lostLinesOf(place))))
-                .and(union(stretched, place, this::stretchedAndNotRefuted)));
-  }
-
-  private Positions stretchedAndNotRefuted(Difference far) {
-    Difference doubled = seen.doubled.found().get(far.place());
-    return at(far, Fit.STRETCHED)
-        .within(at(doubled, Fit.SCALED, Fit.SCALED_ROUGHLY).and(at(far, Fit.TINY)));
-  }
-
-  /** The lines of the place's text that the stretched run does not have where the base has them. */
-  private Positions lostLinesOf(Difference.Place place) {
-    Positions lost = lostLines.get(place.file());
-    if (lost == null) {
-      lost =
-          union(
-              stretched,
-              place,
-              far -> far.place().isWholeLine() ? far.positions().known() : Positions.NONE);
-      lostLines.put(place.file(), lost);
-    }
-    return lost;
-  }
-
-  private static Positions union(
-      Differences differences, Difference.Place beside, Function<Difference, Positions> part) {
-    return linesOf(differences, beside).map(part).reduce(Positions.NONE, Positions::and);
-  }
-
-  private static Stream<Difference> linesOf(Differences differences, Difference.Place beside) {
-    return differences.found().values().stream()
-        .filter(found -> found.place().kind() == Difference.Kind.LINE)
-        .filter(found -> found.place().file().equals(beside.file()));
-  }
-
-  private static Positions at(@Nullable Difference difference, Fit... fits) {
+  static Positions at(@Nullable Difference difference, Fit... fits) {
     return difference == null ? Positions.NONE : difference.figures().at(fits);
   }
 }

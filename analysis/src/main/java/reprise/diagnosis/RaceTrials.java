@@ -81,7 +81,7 @@ final class RaceTrials {
     Set<Long> paths = values.between(base, run);
     return outputs.mayDifferIn(run)
         || (!paths.isEmpty()
-            && (!evidence.outputs.findsAnythingIn(base.output())
+            && (!evidence.hasResults()
                 || !Collections.disjoint(
                     paths, evidence.sumsOf(base).resultsThatDifferFrom(evidence.sumsOf(run)))));
   }

@@ -36,6 +36,12 @@ public final class Positions {
         : new Positions(RoaringBitmap.or(members, other.members), isComplete && other.isComplete);
   }
 
+  public static Positions union(List<Positions> parts) {
+    return new Positions(
+        RoaringBitmap.or(parts.stream().map(part -> part.members).iterator()),
+        parts.stream().allMatch(part -> part.isComplete));
+  }
+
   public Positions without(Positions other) {
     return new Positions(RoaringBitmap.andNot(members, other.members), isComplete);
   }

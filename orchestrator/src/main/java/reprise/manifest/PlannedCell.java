@@ -39,73 +39,33 @@ public record PlannedCell(
   }
 
   public PlannedCell storedAs(String folder) {
-    return new PlannedCell(
-        subject,
-        folder,
-        ingredients,
-        shape,
-        overrides,
-        levels,
-        recipe,
-        steps,
-        sameAcross,
-        List.of());
+    return with(subject, folder, ingredients, recipe, List.of());
   }
 
   public PlannedCell recordedBy(Recipe.@Nullable Recorder recorder) {
-    return new PlannedCell(
-        subject,
-        fingerprint,
-        ingredients,
-        shape,
-        overrides,
-        levels,
-        recipe.recordedBy(recorder),
-        steps,
-        sameAcross,
-        retried);
+    return with(subject, fingerprint, ingredients, recipe.recordedBy(recorder), retried);
   }
 
   public PlannedCell madeOf(Map<String, String> other) {
-    return new PlannedCell(
-        subject,
-        Ingredient.fingerprintOf(other),
-        other,
-        shape,
-        overrides,
-        levels,
-        recipe,
-        steps,
-        sameAcross,
-        List.of());
+    return with(subject, Ingredient.fingerprintOf(other), other, recipe, List.of());
   }
 
   public PlannedCell retrying(List<String> attempts) {
-    return new PlannedCell(
-        subject,
-        fingerprint,
-        ingredients,
-        shape,
-        overrides,
-        levels,
-        recipe,
-        steps,
-        sameAcross,
-        attempts);
+    return with(subject, fingerprint, ingredients, recipe, attempts);
   }
 
   public PlannedCell withRuns(int runs) {
+    return with(subject.withRuns(runs), fingerprint, ingredients, recipe, retried);
+  }
+
+  private PlannedCell with(
+      CellResult.Subject asked,
+      String folder,
+      Map<String, String> setUp,
+      Recipe how,
+      List<String> attempts) {
     return new PlannedCell(
-        subject.withRuns(runs),
-        fingerprint,
-        ingredients,
-        shape,
-        overrides,
-        levels,
-        recipe,
-        steps,
-        sameAcross,
-        retried);
+        asked, folder, setUp, shape, overrides, levels, how, steps, sameAcross, attempts);
   }
 
   public String id() {

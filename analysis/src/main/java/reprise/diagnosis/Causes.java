@@ -1,0 +1,164 @@
+package reprise.diagnosis;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import reprise.factor.Factor;
+import reprise.source.Source;
+
+/** Gives what differs without a race its source, its reason and its effect. */
+final class Causes {
+  private final Evidence evidence;
+  private final Inquiry inquiry;
+  private final Experiments experiments;
+  private final OutputFindings outputs;
+  private final ValueFindings values;
+  private final Findings findings;
+  private List<Trial> varied = List.of();
+  private boolean variesByItself;
+  private @Nullable Factor reasonOfResults;
+
+  Causes(
+      Evidence evidence,
+      Inquiry inquiry,
+      Experiments experiments,
+      OutputFindings outputs,
+      ValueFindings values,
+      Findings findings) {
+    this.evidence = evidence;
+    this.inquiry = inquiry;
+    this.experiments = experiments;
+    this.outputs = outputs;
+    this.values = values;
+    this.findings = findings;
+  }
+
+  /**
+   * Adds them to the findings.
+   *
+   * @param inOrder the follow-up runs in the base's order that have been compared with it
+   * @param resultsVary whether results differ although the order is the base's
+   * @param conflicts those of one-sided accesses
+   */
+  void add(List<Trial> inOrder, boolean resultsVary, List<Source> conflicts) throws IOException {
+    varied = inOrder;
+    variesByItself = resultsVary;
+    boolean isSettled = outputs.isSettled() && values.areSettled();
+    addSourcesOfData(
+        conflicts, inquiry.isOpen() ? values.sources() : seekReasons(isSettled), isSettled);
+  }
+
+  @Nullable Factor reasonOfResults() {
+    return reasonOfResults;
+  }
+
+  private Reasons.Reason reasonFor(Reasons.Symptom symptom, String what) throws IOException {
+    // An ordinary run may differ by a race alone, while the varied ones had the base's order.
+    boolean hasRaces = findings.has(Source.Cause::isRace);
+    List<Trial> witnesses = new ArrayList<>(evidence.others());
+    witnesses.addAll(hasRaces ? 0 : witnesses.size(), varied);
+    return new Reasons(evidence, experiments, symptom, what).find(witnesses);
+  }
+
+  /** Returns the sources of values, each with its reason. */
+  private List<Source> seekReasons(boolean isSettled) throws IOException {
+    if (findings.has(cause -> cause == Source.Cause.PROGRAM)) {
+      Reasons.Reason reason = reasonFor(Evidence::haveOtherEvents, "calls");
+      findings.sources.replaceAll(
+          source -> source.cause() == Source.Cause.PROGRAM ? explained(source, reason) : source);
+    }
+    Reasons.Reason ofResults =
+        variesByItself ? reasonFor(outputs::showBetween, "results") : Reasons.Reason.OPEN;
+    reasonOfResults = ofResults.factor();
+    Trial guilty = ofResults.varied();
+    boolean lacksCall =
+        values.sources().isEmpty() && !findings.has(cause -> cause == Source.Cause.PROGRAM);
+    if (lacksCall && guilty != null && guilty.hasFinished() && guilty.isTraced()) {
+      values.addFirstChangeBy(guilty);
+    }
+    List<Source> found = new ArrayList<>();
+    for (Source source : values.sources()) {
+      Reasons.Reason reason =
+          isSettled || variesByItself
+              ? reasonFor((a, b) -> values.differAt(source, a, b), "values")
+              : Reasons.Reason.OPEN;
+      // Random data that nothing prints may still be what the program is for.
+      boolean isIncidental =
+          reason.factor() != null
+              && reason.factor() != Factor.RANDOM
+              && reason.factor() != Factor.THREADS;
+      if (!isIncidental || !outputs.showNoDifference() || !values.setAsideIfDeadEnd(source)) {
+        found.add(explained(source, reason));
+      }
+    }
+    boolean isTold =
+        Stream.concat(found.stream(), findings.sources.stream())
+            .anyMatch(source -> !source.cause().isRace() && source.because() == reasonOfResults);
+    if (!isTold && !ofResults.sentence().isEmpty()) {
+      findings.notes.add(ofResults.sentence());
+    }
+    return found;
+  }
+
+  private static Source explained(Source source, Reasons.Reason reason) {
+    Source told = reason.sentence().isEmpty() ? source : source.withFinding(reason.sentence());
+    Factor factor = reason.factor();
+    return factor == null ? told : told.with(factor);
+  }
+
+  private void addSourcesOfData(List<Source> conflicts, List<Source> ofValues, boolean isSettled)
+      throws IOException {
+    for (Source conflict : conflicts) {
+      // Nothing else that is known would explain such a difference.
+      boolean hasShown =
+          variesByItself
+              && !inquiry.isOpen()
+              && reasonOfResults == null
+              && !values.differBeforeWindows();
+      findings.sources.add(
+          hasShown
+              ? conflict.with(Source.Evidence.OBSERVED).with(Source.Effect.CHANGES_RESULTS)
+              : conflict);
+    }
+    boolean hasConflicts = findings.has(cause -> cause == Source.Cause.ONE_SIDED);
+    List<Source> ofData = new ArrayList<>(values.changedBuffers());
+    // What a rank sends after it has used a window may follow from a conflict there.
+    ofValues.stream()
+        .filter(
+            source -> !hasConflicts || source.because() != null || values.isBeforeWindows(source))
+        .forEach(ofData::add);
+    boolean changesResults =
+        outputs.differ() && (variesByItself || !findings.has(Source.Cause::isRace));
+    for (Source source : ofData) {
+      boolean isKnown = outputs.haveBeenCompared() && (changesResults || isSettled);
+      if (source.cause() == Source.Cause.VALUE && !values.areSettled()) {
+        // It may be a measured time.
+        continue;
+      }
+      findings.sources.add(
+          !isKnown
+              ? source
+              : changesResults
+                  ? source.with(Source.Effect.CHANGES_RESULTS)
+                  : withoutEffect(source));
+    }
+  }
+
+  private Source withoutEffect(Source source) throws IOException {
+    Source harmless = source.with(Source.Effect.NONE_SEEN);
+    // Every call lies within the main function, so to allow that one would accept them all.
+    boolean mayBeCounters =
+        source.cause() == Source.Cause.VALUE
+            && source.because() == null
+            && evidence.hasResults()
+            && !source.plainFunction().matches("(?i)|main_*");
+    return mayBeCounters
+        ? harmless.withFinding(
+            "If its data is no result, as with a count of cycles, accept it with: allow: ['"
+                + source.plainFunction()
+                + "']")
+        : harmless;
+  }
+}
