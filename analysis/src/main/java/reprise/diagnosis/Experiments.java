@@ -131,6 +131,13 @@ final class Experiments {
         .filter(Trial::hasFinished);
   }
 
+  Optional<Trial> withDoubledDurationsOf(Trial run) throws IOException {
+    return varied(
+            "with the doubled durations of " + run.name(),
+            unused -> with(run, Variation.DOUBLED, MEASURED))
+        .filter(Trial::hasFinished);
+  }
+
   /** The run whose durations {@link #later} has got, if it has also taken them alike. */
   Optional<Trial> originalOfLater() throws IOException {
     Optional<Trial> later = readsClockOrMachine() ? later() : Optional.empty();
@@ -143,7 +150,7 @@ final class Experiments {
   Optional<Trial> stretched() throws IOException {
     stretched =
         varied(
-                "with durations " + Variation.TIMES_STRETCHED + " times as long",
+                "with durations at least " + Variation.TIMES_STRETCHED + " times as long",
                 unused -> with(base, Variation.STRETCHED, MEASURED))
             .orElse(null);
     return stretchedIfMade();
@@ -194,7 +201,7 @@ final class Experiments {
   /**
    * A program that only measures reads the clock equally often whenever its events are the same.
    */
-  private boolean takeOtherCourses(Trial a, Trial b) throws IOException {
+  boolean takeOtherCourses(Trial a, Trial b) throws IOException {
     return Evidence.haveOtherEvents(a, b) || !readingsOf(a).equals(readingsOf(b));
   }
 

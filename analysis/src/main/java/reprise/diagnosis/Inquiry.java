@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import reprise.results.Diagnosis;
 import reprise.text.Numbers;
-import reprise.text.Spelling;
 
 /** Looks follow-up runs up, and remembers which were there and which were missed. */
 final class Inquiry {
@@ -46,10 +46,15 @@ final class Inquiry {
     Trial.Ending ending = trial.get().ending();
     used.put(
         name, new Diagnosis.FollowUpRun(name, followUp.purpose(), trial.get().hasFinished(), null));
-    if (ending == Trial.Ending.CRASHED || ending == Trial.Ending.HUNG) {
+    if (ending != Trial.Ending.FINISHED && ending != Trial.Ending.LEFT_PLAN) {
       unexplainedFailures.put(
           name,
-          followUp.purpose() + " " + Spelling.normal(ending.name()) + " (follow-ups/" + name + ")");
+          followUp.purpose()
+              + " "
+              + ending.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+              + " (follow-ups/"
+              + name
+              + ")");
     }
     return trial;
   }

@@ -3,6 +3,8 @@ package reprise.diagnosis;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.output.Difference;
 import reprise.output.Differences;
@@ -49,6 +51,11 @@ final class PlaceJudge {
 
   /** {@code evidence} is how the base differs there from the run that shows it. */
   record Excused(SetAside.Kind kind, Difference evidence, Shown by) implements Ruling {}
+
+  /**
+   * A share that a result with few values could mimic, until the run's own clock has been tried.
+   */
+  record Probable(Excused share) implements Ruling {}
 
   enum Unexcused implements Ruling {
     RESULT,
@@ -111,7 +118,7 @@ final class PlaceJudge {
       return far.positions().lieWithin(textOf(place).rows) && !seen.isSteered;
     }
     return !TimedText.stretchedAndNotRefuted(far, seen.doubled).isEmpty()
-        || (place.kind() == Difference.Kind.LINE && asShare(far) instanceof Excused);
+        || (place.kind() == Difference.Kind.LINE && !(asShare(far) instanceof Unexcused));
   }
 
   /** Another run's durations did not give that run's value, so more than they decide it. */
@@ -154,13 +161,13 @@ final class PlaceJudge {
     }
     boolean isExact = difference.positions().lieWithin(exact);
     if (far != null) {
-      boolean movesBeyondOrdinary =
-          far.figures().largestChange()
-              > BEYOND_ORDINARY_CHANGE * difference.figures().largestChange();
       Positions shown =
           precise
               .and(at(far, Fit.STRETCHED_FULLY))
-              .and(movesBeyondOrdinary ? at(far, Fit.STRETCHED).within(exact) : Positions.NONE);
+              .and(
+                  movesBeyondOrdinary(far, difference)
+                      ? at(far, Fit.STRETCHED).within(exact)
+                      : Positions.NONE);
       if (proves(shown, far, difference)) {
         return new Excused(SetAside.Kind.MEASUREMENT, far, Shown.STRETCHED);
       }
@@ -203,24 +210,64 @@ final class PlaceJudge {
     if (seen.isSteered
         || figures.least() < 0
         || widest.deviation().relative() < LEADING_DIGITS
-        || (doubled != null && !doubled.positions().lieWithin(at(doubled, Fit.KEPT)))) {
+        || !isKept(difference, doubled)) {
       return Unexcused.RESULT;
     }
     // A whole number beside a time is mostly a count, but a table may have its % in its heading.
     boolean isWhole = !figures.hasFractions();
-    if (isWhole && !figures.isPercentage() && (doubled != null || figures.greatest() > 100)) {
+    if (isWhole && !figures.isPercentage() && figures.greatest() > 100) {
       return Unexcused.RESULT;
     }
     Positions besideTimes = isWhole ? textOf(place).rows : textOf(place).timed;
     if (byClock != null
         && (figures.isPercentage() || difference.positions().lieWithin(besideTimes))) {
-      return new Excused(
-          SetAside.Kind.SHARE, byClock, later != null ? Shown.LATER : Shown.STRETCHED);
+      var share =
+          new Excused(SetAside.Kind.SHARE, byClock, later != null ? Shown.LATER : Shown.STRETCHED);
+      if (isBeyondChance(difference)) {
+        return share;
+      }
+      return seen.stretched == null ? Unexcused.UNSETTLED : new Probable(share);
     }
     boolean hasOtherNumbers = place.shape().indexOf('#') != place.shape().lastIndexOf('#');
     return seen.stretched == null && (figures.isPercentage() || hasOtherNumbers)
         ? Unexcused.UNSETTLED
         : Unexcused.RESULT;
+  }
+
+  /**
+   * Each line has to have moved by itself. Doubling leaves a result with few values alone by
+   * chance, but no clock moves that further than ordinary runs do.
+   */
+  private boolean isBeyondChance(Difference share) {
+    Difference far = stretched.found().get(share.place());
+    Positions moved =
+        Positions.union(
+            Stream.of(seen.later.found().get(share.place()), far)
+                .filter(Objects::nonNull)
+                .map(Difference::positions)
+                .toList());
+    if (!share.figures().isCoarse()) {
+      return share.positions().lieWithin(moved);
+    }
+    // Rounding alone makes a share that is next to nothing, or next to all, flicker.
+    boolean flickers =
+        share.figures().largestChange() <= BEYOND_ORDINARY_CHANGE * share.figures().unit();
+    return (flickers || share.positions().lieWithin(moved))
+        && Stream.concat(Stream.ofNullable(far), textOf(share.place()).allInSameColumn(share))
+            .anyMatch(other -> movesBeyondOrdinary(other, share));
+  }
+
+  private static boolean movesBeyondOrdinary(Difference far, Difference ordinary) {
+    return far.figures().largestChange()
+        > BEYOND_ORDINARY_CHANGE * ordinary.figures().largestChange();
+  }
+
+  /** Whether doubling has left a share as it was, given how that run differs there, if at all. */
+  static boolean isKept(Difference share, @Nullable Difference doubled) {
+    // A whole number without a percent sign is mostly a count, so it may not even be rounded anew.
+    boolean mayBeRounded = share.figures().hasFractions() || share.figures().isPercentage();
+    return doubled == null
+        || (mayBeRounded && doubled.positions().lieWithin(at(doubled, Fit.KEPT)));
   }
 
   private Ruling asRow(Difference difference) {

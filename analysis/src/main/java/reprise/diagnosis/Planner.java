@@ -13,6 +13,9 @@ public final class Planner {
   /** For a busy machine, and for the watchdog to prove a deadlock. */
   private static final long SPARE_MILLIS = 20_000;
 
+  /** A run that the budget ends just before it is done has used it up for nothing. */
+  private static final double LEEWAY = 1.25;
+
   private Planner() {}
 
   /**
@@ -48,7 +51,7 @@ public final class Planner {
     long expected = 0;
     for (FollowUp followUp : missed) {
       long cost = slowdownOf(followUp, allowance) * allowance.usualMillis;
-      if (chosen.size() < room && cost <= left - expected) {
+      if (chosen.size() < room && (double) (expected + cost) * LEEWAY <= (double) left) {
         chosen.add(followUp);
         expected += cost;
       }

@@ -99,7 +99,8 @@ final class SetAsidePlaces {
         switch (ruling.by()) {
           case DOUBLED -> "under doubled durations and figures";
           case LATER -> "under another run's clock";
-          case STRETCHED -> "under durations " + Variation.TIMES_STRETCHED + " times as long";
+          case STRETCHED ->
+              "under durations at least " + Variation.TIMES_STRETCHED + " times as long";
         };
     String change = ruling.evidence().change(hider);
     boolean isLine = ruling.evidence().place().kind() == Difference.Kind.LINE;

@@ -2,9 +2,12 @@ package reprise.diagnosis;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reprise.factor.Factor;
 import reprise.output.Difference;
 import reprise.output.Differences;
@@ -24,13 +27,16 @@ final class Sifter {
   private final Evidence evidence;
   private final Experiments experiments;
   private final SetAsidePlaces setAside;
+  private final ShareTrials shares;
   private final Memo<Trial, Left> sifted = new Memo<>();
   private final Memo<Boolean, PlaceJudge> judges = new Memo<>();
+  private @Nullable Map<String, String> generalNames;
 
   Sifter(Evidence evidence, Experiments experiments, SetAsidePlaces setAside) {
     this.evidence = evidence;
     this.experiments = experiments;
     this.setAside = setAside;
+    shares = new ShareTrials(evidence, experiments);
   }
 
   Left sift(Trial run) throws IOException {
@@ -123,10 +129,34 @@ final class Sifter {
       }
       return PlaceJudge.Unexcused.UNSETTLED;
     }
-    PlaceJudge.Ruling ruling = judgeWith(false).judge(difference);
-    return ruling == PlaceJudge.Unexcused.UNSETTLED && experiments.stretched().isPresent()
-        ? judgeWith(true).judge(difference)
+    Difference renamed = withoutStampsInName(difference, doubled.get());
+    PlaceJudge.Ruling ruling = judgeWith(false).judge(renamed);
+    if (ruling == PlaceJudge.Unexcused.UNSETTLED && experiments.stretched().isPresent()) {
+      ruling = judgeWith(true).judge(renamed);
+    }
+    return ruling instanceof PlaceJudge.Probable probable
+        ? shares.settle(probable, renamed, run)
         : ruling;
+  }
+
+  /**
+   * A file that is named by the date has one name in runs of one day, and another in a later run.
+   */
+  private Difference withoutStampsInName(Difference difference, Trial doubled) throws IOException {
+    if (generalNames == null) {
+      generalNames = new HashMap<>();
+      for (Stamped stamped :
+          evidence
+              .outputsThatDiffer(evidence.base(), doubled, Stretch.DOUBLED)
+              .stamped()
+              .values()) {
+        if (stamped.place().kind() == Difference.Kind.FILE) {
+          generalNames.put(stamped.inA(), stamped.place().file());
+        }
+      }
+    }
+    String file = difference.place().file();
+    return difference.inFile(generalNames.getOrDefault(file, file));
   }
 
   private PlaceJudge judgeWith(boolean hasStretched) throws IOException {

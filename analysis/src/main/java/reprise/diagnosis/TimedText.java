@@ -97,17 +97,19 @@ final class TimedText {
    * given.
    */
   @Nullable Difference inSameColumn(Difference difference, Fit... fits) {
+    return allInSameColumn(difference, fits).findFirst().orElse(null);
+  }
+
+  Stream<Difference> allInSameColumn(Difference difference, Fit... fits) {
     Difference.Place place = difference.place();
     if (place.kind() != Difference.Kind.LINE || !difference.positions().lieWithin(rows)) {
-      return null;
+      return Stream.empty();
     }
     return stretchedNumbers.stream()
         .filter(other -> other.place().numbersAfter() == place.numbersAfter())
         .filter(other -> other.hasLayoutOf(difference))
         .filter(
             other ->
-                !(fits.length == 0 ? other.positions() : at(other, fits)).within(rows).isEmpty())
-        .findFirst()
-        .orElse(null);
+                !(fits.length == 0 ? other.positions() : at(other, fits)).within(rows).isEmpty());
   }
 }

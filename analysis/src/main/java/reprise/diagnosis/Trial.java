@@ -39,6 +39,7 @@ public record Trial(
     FINISHED,
     CRASHED,
     HUNG,
+    TIMED_OUT,
     /** A rank made other calls than its plan had, and was stopped there. */
     LEFT_PLAN
   }

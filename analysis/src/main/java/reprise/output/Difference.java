@@ -84,6 +84,11 @@ public record Difference(
     return new Difference(place, "", "", finding, deviation, positions, figures);
   }
 
+  public Difference inFile(String file) {
+    var moved = new Place(place.kind, file, place.shape, place.column);
+    return new Difference(moved, inA, inB, finding, deviation, positions, figures);
+  }
+
   public Difference and(Difference later) {
     return new Difference(
         place,

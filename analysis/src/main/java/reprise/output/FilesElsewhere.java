@@ -144,6 +144,7 @@ public final class FilesElsewhere {
         pairs.add(
             new ResultPair(
                 match.name(),
+                match.ownName(),
                 sideOf(one),
                 sideOf(two),
                 ResultPair.Lines.OF_ONE_WRITER,

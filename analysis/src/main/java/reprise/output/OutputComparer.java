@@ -89,7 +89,7 @@ public record OutputComparer(
       bytesBefore.put(name, firstPosition + (one == null ? 0 : one.toFile().length()));
       if (!pair.stampsInName().isEmpty()) {
         var place = new Difference.Place(Difference.Kind.FILE, name, "");
-        pairing.add(new Stamped(place, pair.stampsInName(), "", ""));
+        pairing.add(new Stamped(place, pair.stampsInName(), pair.ownName(), ""));
       }
       if (!pair.isInBoth()) {
         pairing.add(Difference.ofFile(name, IN_ONLY_ONE));

@@ -30,7 +30,11 @@ record OwnNames(OwnStamps stamps, String run, Map<String, String> words, Set<Str
   private static final Pattern NUMBER = Pattern.compile("0*([0-9]+)");
 
   /** Two runs' paths of one result, of which either may be missing. */
-  record Match(String name, @Nullable String one, @Nullable String other, Set<Stamp> stamps) {}
+  record Match(String name, @Nullable String one, @Nullable String other, Set<Stamp> stamps) {
+    String ownName() {
+      return one != null ? one : name;
+    }
+  }
 
   String general(String path) {
     return general(path, EnumSet.noneOf(Stamp.class));

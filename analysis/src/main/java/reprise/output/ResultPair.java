@@ -11,10 +11,12 @@ import reprise.stamp.Stamp;
  * A result of one run, and the one of another run that it is to be compared with.
  *
  * @param name does not show which run it is; all printers of a stream have the stream's
+ * @param ownName as the first run has it, with its stamps
  */
-record ResultPair(String name, Side one, Side other, Lines lines, Set<Stamp> stampsInName) {
+record ResultPair(
+    String name, String ownName, Side one, Side other, Lines lines, Set<Stamp> stampsInName) {
   ResultPair(String name, Side one, Side other, Lines lines) {
-    this(name, one, other, lines, Set.of());
+    this(name, name, one, other, lines, Set.of());
   }
 
   /** Has a file, or else a digest if the file was not kept, or neither if the run lacks it. */

@@ -98,6 +98,7 @@ public record RunOutput(Path folder, boolean hasOnePrinter, Circumstances circum
       pairs.add(
           new ResultPair(
               unlikeStreams(match.name()),
+              match.ownName(),
               Optional.ofNullable(match.one()).map(one::get).orElse(Side.MISSING),
               Optional.ofNullable(match.other()).map(two::get).orElse(Side.MISSING),
               ResultPair.Lines.OF_ONE_WRITER,

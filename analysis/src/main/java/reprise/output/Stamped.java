@@ -8,7 +8,7 @@ import reprise.stamp.Stamp;
 /**
  * A place at which two runs differ in that each spells its own circumstances.
  *
- * @param inA the first such line; empty if the place is no line
+ * @param inA the first such line, or the first run's name of the file; otherwise empty
  */
 public record Stamped(Difference.Place place, Set<Stamp> stamps, String inA, String inB) {
   /** Such as "time and host". */
@@ -30,6 +30,12 @@ public record Stamped(Difference.Place place, Set<Stamp> stamps, String inA, Str
     String finding =
         place.kind() == Difference.Kind.LINE ? "" : (place.shape() + " differs").strip();
     return new Difference(
-        place, inA, inB, finding, Deviation.BEYOND_NUMBERS, Positions.NONE, Figures.NONE);
+        place,
+        place.kind() == Difference.Kind.FILE ? "" : inA,
+        inB,
+        finding,
+        Deviation.BEYOND_NUMBERS,
+        Positions.NONE,
+        Figures.NONE);
   }
 }

@@ -44,7 +44,8 @@ public enum Stretch {
       }
       fits |= ratio < 1 ? Fit.HALVED.bit() : 0;
       if (off <= printing + ROUNDING * b) {
-        fits |= Fit.SCALED.bit() | (printing <= PRECISELY * b ? Fit.SCALED_PRECISELY.bit() : 0);
+        boolean isPrecise = printing <= PRECISELY * b && !isRound(a);
+        fits |= Fit.SCALED.bit() | (isPrecise ? Fit.SCALED_PRECISELY.bit() : 0);
       } else {
         fits |= Fit.SCALED_ROUGHLY.bit();
       }
@@ -55,6 +56,12 @@ public enum Stretch {
             || Math.abs(b - a) <= printing + PRECISELY * b
             || Math.abs(b - Math.sqrt(2) * a) <= printing + PRECISELY * b;
     return fits | (isKept ? Fit.KEPT.bit() : 0);
+  }
+
+  /** A 0.500000 has two digits at most, however many are printed or stored. */
+  private static boolean isRound(double number) {
+    double leading = number / Math.pow(10, Math.floor(Math.log10(number)) - 1);
+    return number == 0 || Math.abs(leading - Math.rint(leading)) < ROUNDING;
   }
 
   private static int stretched(double a, double unitOfA, double b) {

@@ -50,7 +50,7 @@ public record Judgement(Verdict verdict, @Nullable String reason, @Nullable Agre
   private static @Nullable String bySeed(Diagnosis diagnosis) {
     return diagnosis.seeding() == null
         ? null
-        : "the runs differ only because of "
+        : "the runs differ because of "
             + diagnosis.seeding()
             + ", and one that was repeated gave the same";
   }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -94,7 +95,12 @@ class DiagnoserTest {
                 .map(Enum::name)
                 .collect(joining(" ")))
         .isEqualTo(kinds);
-    assertThat(laboratory.followUpsMade()).isLessThanOrEqualTo(3);
+    assertThat(laboratory.followUpsMade()).isLessThanOrEqualTo(mostFollowUpsIfClean(found));
+  }
+
+  /** Three, and one for each of four runs if a share is in doubt. */
+  static int mostFollowUpsIfClean(Diagnosis found) {
+    return found.setAside().stream().anyMatch(place -> place.kind() == SetAside.Kind.SHARE) ? 7 : 3;
   }
 
   private static String withinBudget(World world) {
@@ -168,6 +174,48 @@ class DiagnoserTest {
 
     assertThat(found.outputs().agreement()).isEqualTo(Agreement.DIFFERS);
     assertThat(found.difference()).isEqualTo("the results differ, because of " + cause);
+  }
+
+  @Test
+  void otherLinesDoNotSpeakForAPercentageThatJumpsInOneRun() throws IOException {
+    int[] executions = {0};
+    Function<World, String> program =
+        world ->
+            line("counter 0: %.2f %%", 50 * timed(world, 0.1) / timed(world, 0.1))
+                + line("counter 1: %.2f %%", ++executions[0] == 5 ? 12.5 : 99);
+
+    assertThat(new Laboratory(folder, 24, program).withRuns(6).settle().outputs().agreement())
+        .isEqualTo(Agreement.DIFFERS);
+  }
+
+  @Test
+  void aCoinThatATimerSeedsIsRarelyTakenForAShare() throws IOException {
+    Function<World, String> coin =
+        world -> {
+          var random = new SplittableRandom((long) (1e9 * timed(world, 1)));
+          return line("accuracy %d %%", 90 + 5 * random.nextInt(2));
+        };
+    int missed = 0;
+    for (int seed = 0; seed < 30; seed++) {
+      Path own = Files.createDirectory(folder.resolve("coin" + seed));
+      Diagnosis found = new Laboratory(own, seed, coin).withRuns(10).settle();
+      missed += found.outputs().agreement() == Agreement.DIFFERS ? 0 : 1;
+    }
+
+    // Five experiments that each agree half of the time leave one in 32.
+    assertThat(missed).isLessThanOrEqualTo(3);
+  }
+
+  @Test
+  void aRoundNumberThatDoublesByChanceIsNoMeasurement() throws IOException {
+    Function<World, String> program =
+        world -> line("step %.6f", 0.25 * (1 + world.random(2))) + line("took %f", timed(world, 1));
+    for (int seed = 0; seed < 10; seed++) {
+      Path own = Files.createDirectory(folder.resolve("round" + seed));
+
+      assertThat(new Laboratory(own, seed, program).withRuns(10).settle().outputs().agreement())
+          .isEqualTo(Agreement.DIFFERS);
+    }
   }
 
   @Test

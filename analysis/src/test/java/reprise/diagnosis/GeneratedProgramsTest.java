@@ -128,7 +128,8 @@ class GeneratedProgramsTest {
               laboratory.printedByOrdinaryRuns().stream().limit(2).collect(joining("--\n")),
               found.outputs())
           .isEqualTo(isFaulty ? Agreement.DIFFERS : Agreement.SAME);
-      assertThat(laboratory.followUpsMade()).isLessThanOrEqualTo(isFaulty ? 16 : 3);
+      assertThat(laboratory.followUpsMade())
+          .isLessThanOrEqualTo(isFaulty ? 16 : DiagnoserTest.mostFollowUpsIfClean(found));
     } finally {
       Folders.delete(folder);
     }

@@ -36,6 +36,7 @@ class PlannerTest {
            4; 3;   0;   0; 1; Still to come: 1 follow-up run, which will take about 60 min.
            4; 4;   0;   0; 0; More could be learnt with a higher 'follow_ups' than 4.
           16; 0; 150;   0; 2; Still to come: 2 follow-up runs, which will take about 2 h.
+          16; 0; 125;   0; 1; Still to come: 1 follow-up run, which will take about 60 min.
           16; 2; 150; 120; 0; More could be learnt with a higher 'budget' than 2.5 h.
           """)
   void takesTheFirstThatAreAllowed(
@@ -72,7 +73,7 @@ class PlannerTest {
         Planner.choose(missed(count, Held.NOTHING), forRunsOfAnHour(16, 0, budget, spent))
             .requests();
 
-    assertThat(requests).hasSize(Math.min(count, Math.max(0, budget - spent) / 60));
+    assertThat(requests).hasSize(Math.min(count, Math.max(0, budget - spent) / 75));
     assertThat(requests.stream().mapToLong(Planner.Request::timeoutMillis).sum())
         .isLessThanOrEqualTo(Math.max(0, budget - spent) * MINUTE);
   }

@@ -119,7 +119,8 @@ class TextComparerTest {
           took 0.07          ; took 0.15           ; SCALED
           took 0.00          ; took 0.01           ; TINY SCALED KEPT
           took 0.000104      ; took 0.000218       ; SCALED_ROUGHLY
-          0:41:40            ; 1:23:21             ; SCALED SCALED_PRECISELY
+          0:41:41            ; 1:23:23             ; SCALED SCALED_PRECISELY
+          step 0.250000      ; step 0.500000       ; SCALED
           0h0m40s            ; 0h1m20s             ; SCALED
           took 41.25s        ; took 1m22.50s       ; SCALED SCALED_PRECISELY
           took 850 ms        ; took 1.7 s          ; SCALED

@@ -189,8 +189,8 @@ class FactorsIT extends WarmWorkspaceTest {
   void aSeedIsNoFault() throws Exception {
     run("seeded ${run}, expect: deterministic", "seeded ${seed}, expect: same_outputs");
 
-    assertThat(cell(0).get("reason").asText()).contains("only because of ${run}");
-    assertThat(cell(1).get("reason").asText()).contains("only because of ${seed}");
+    assertThat(cell(0).get("reason").asText()).contains("differ because of ${run}");
+    assertThat(cell(1).get("reason").asText()).contains("differ because of ${seed}");
     assertThat(cell(0).get("sources")).isEmpty();
   }
 
@@ -224,6 +224,7 @@ class FactorsIT extends WarmWorkspaceTest {
               test "$(cut -d " " -f 1 /proc/$$/stat)" = $$
               ls /proc | grep -qx $$
               time $REPRISE_LAUNCH ./factors seeded 4 >"out_$(date +%Y%m%d_%H%M%S)"
+              cp out_* "log_$(date +%F)"
         """);
     Workspace.Outcome outcome = workspace.reprise(0, "run", "c.yaml", "-o", "out");
 

@@ -166,7 +166,7 @@ class MeasurementIT extends WarmWorkspaceTest {
 
     study.run(0);
 
-    study.assertEachRanOnce(2);
+    study.assertComplete(2);
     assertThat(study.result().get("verdict").asText()).isEqualTo("deterministic");
     assertThat(study.runFile(2, "work/arguments")).hasContent("$(touch injected); x\0" + "1\0");
     assertThat(study.runFile(2, "work/data/big")).isSymbolicLink();

@@ -142,7 +142,8 @@ final class DiagnosisStage implements FollowUpRuns {
     Trial.Ending ending =
         switch (record.outcome()) {
           case FINISHED -> Trial.Ending.FINISHED;
-          case TIMEOUT, DEADLOCK -> Trial.Ending.HUNG;
+          case TIMEOUT -> Trial.Ending.TIMED_OUT;
+          case DEADLOCK -> Trial.Ending.HUNG;
           default -> departure.isEmpty() ? Trial.Ending.CRASHED : Trial.Ending.LEFT_PLAN;
         };
     boolean isTraced = cell.cell().recipe().tracer() != null;
