@@ -131,8 +131,12 @@ final class Causes {
         .forEach(ofData::add);
     boolean changesResults =
         outputs.differ() && (variesByItself || !findings.has(Source.Cause::isRace));
+    boolean isSteered = findings.sources.stream().anyMatch(Source::showsSteeringByClock);
     for (Source source : ofData) {
-      boolean isKnown = outputs.haveBeenCompared() && (changesResults || isSettled);
+      // Where the calls follow the clock, the first time that is sent may be for a mere statistic.
+      boolean mayBeStatistic = isSteered && source.because() == Factor.CLOCK;
+      boolean isKnown =
+          outputs.haveBeenCompared() && (changesResults || isSettled) && !mayBeStatistic;
       if (source.cause() == Source.Cause.VALUE && !values.areSettled()) {
         // It may be a measured time.
         continue;

@@ -24,7 +24,10 @@ public final class SourceWords {
         + switch (source.cause()) {
           case WILDCARD -> " takes whichever sender comes first";
           case COMPLETION_ORDER -> " goes on with whatever has completed";
-          case PROGRAM -> " varies by itself, as with a clock or a random number";
+          case PROGRAM ->
+              source.showsSteeringByClock()
+                  ? " varies because the clock steers the program"
+                  : " varies by itself, as with a clock or a random number";
           case ONE_SIDED -> " reaches bytes of a window in an order that nothing fixes";
           case VALUE -> " is where the data first differs";
           case BUFFER_REUSE -> " has its buffer changed before the send is complete";

@@ -87,6 +87,10 @@ public record Source(
     findings = requireNonNullElse(findings, List.of());
   }
 
+  public boolean showsSteeringByClock() {
+    return cause == Cause.PROGRAM && because == Factor.CLOCK;
+  }
+
   /**
    * One that was not found by aligning the events of ordinary runs, and so has no share of them.
    */

@@ -50,6 +50,9 @@ public final class Interim {
         .findFirst()
         .filter(factor -> line.indexOf(factor.cause()) < 0)
         .ifPresent(factor -> line.append(" It varies because of " + factor.cause() + "."));
+    if (diagnosis.sources().stream().anyMatch(Source::showsSteeringByClock)) {
+      line.append(" The clock steers the program.");
+    }
     if (!diagnosis.wanted().isEmpty()) {
       // The planner's note comes last.
       line.append(' ').append(diagnosis.notes().get(diagnosis.notes().size() - 1));
