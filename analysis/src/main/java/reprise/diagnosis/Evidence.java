@@ -83,7 +83,8 @@ final class Evidence {
     Parallel.Work<List<Object>, Differences> compare =
         unused -> outputs.compare(outputOf(a), outputOf(b), stretch);
     List<Object> key = List.of(a.folder(), b.folder(), stretch);
-    return b.isFollowUp() ? differences.get(key, compare) : compare.apply(key);
+    boolean isAskedAgain = b.isFollowUp() || finished.indexOf(b) == 1;
+    return isAskedAgain ? differences.get(key, compare) : compare.apply(key);
   }
 
   /** Finished runs with the events of no earlier one. */
