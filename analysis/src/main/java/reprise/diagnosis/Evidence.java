@@ -78,7 +78,7 @@ final class Evidence {
     return outputs.findsAnythingIn(outputOf(base()));
   }
 
-  /** What is found between ordinary runs is not kept, since there may be thousands. */
+  /** Of the ordinary runs, which may be thousands, only what the second shows is kept. */
   Differences outputsThatDiffer(Trial a, Trial b, Stretch stretch) throws IOException {
     Parallel.Work<List<Object>, Differences> compare =
         unused -> outputs.compare(outputOf(a), outputOf(b), stretch);
