@@ -1,6 +1,7 @@
 // Programs that take the clock, random bytes and the like from outside, on two ranks.
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <mpi.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -152,6 +153,26 @@ static void seeded(void) {
   if (rank == 0) printf("sum %ld in %.9f s\n", sum, MPI_Wtime() - began);
 }
 
+// A system call of its own keeps the count out of the run's files.
+static int count_executions(void) {
+  char path[4096];
+  int count = 0;
+  do {
+    snprintf(path, sizeof path, "%s-%d", argument, ++count);
+  } while (syscall(SYS_mkdirat, AT_FDCWD, path, 0700) && errno == EEXIST);
+  return count;
+}
+
+// Only the third execution is slow enough for the bin, which a stretched clock overshoots.
+static void histogram(void) {
+  double began = MPI_Wtime();
+  if (rank == 0 && count_executions() == 3) usleep(600000);
+  double took = MPI_Wtime() - began;
+  int in_bin = took > 0.5 && took < 10, total = 0;
+  MPI_Allreduce(&in_bin, &total, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  if (rank == 0) puts("done");
+}
+
 static void checkpoint(void) {
   struct {
     int64_t written;
@@ -188,9 +209,9 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {CASE(everything),      CASE(unheld),        CASE(waits),  CASE(budget),
-               CASE(seed_of_the_day), CASE(steered),       CASE(seeded), CASE(checkpoint),
-               CASE(unused_tail),     CASE(wrapped_folder)};
+  } cases[] = {CASE(everything),      CASE(unheld),         CASE(waits),    CASE(budget),
+               CASE(seed_of_the_day), CASE(steered),        CASE(seeded),   CASE(checkpoint),
+               CASE(unused_tail),     CASE(wrapped_folder), CASE(histogram)};
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   argument = argc > 2 ? argv[2] : "";

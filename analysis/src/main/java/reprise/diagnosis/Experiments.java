@@ -125,9 +125,13 @@ final class Experiments {
 
   /** With the second run's durations and figures, from a later start. */
   Optional<Trial> later() throws IOException {
+    return laterWithDurationsOf(second);
+  }
+
+  Optional<Trial> laterWithDurationsOf(Trial run) throws IOException {
     return varied(
-            "with the durations of " + second.name() + " and a later start",
-            unused -> with(second, Variation.LATER, MEASURED))
+            "with the durations of " + run.name() + " and a later start",
+            unused -> with(run, Variation.LATER, MEASURED))
         .filter(Trial::hasFinished);
   }
 

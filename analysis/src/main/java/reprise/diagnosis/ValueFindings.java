@@ -37,6 +37,10 @@ final class ValueFindings {
   private final Map<Long, Set<CallPath>> deadEnds = new HashMap<>();
 
   private final Set<Long> beforeWindows = new HashSet<>();
+
+  /** For a call path, the first ordinary run that sent other data there in the same events. */
+  private final Map<Long, Trial> witnesses = new HashMap<>();
+
   private boolean setsAsideTimes = true;
   private boolean areSettled = true;
 
@@ -56,7 +60,7 @@ final class ValueFindings {
     Set<Long> paths = evidence.valuesThatDiffer(a, b);
     areSettled &= paths.isEmpty() || experiments.canTellTimesIn(b);
     for (long id : paths) {
-      if (setsAsideTimes && !ofTimes.containsKey(id) && followsDurations(id)) {
+      if (setsAsideTimes && !ofTimes.containsKey(id) && followsDurations(id, b)) {
         Trial sender = evidence.sumsOf(a).paths().containsKey(id) ? a : b;
         ofTimes.put(id, requireNonNull(evidence.sumsOf(sender).paths().get(id)));
       }
@@ -69,7 +73,7 @@ final class ValueFindings {
    * A digest cannot be seen to double. But a measured time changes with the clock's durations
    * alone, and a later start leaves it as it is, while a seed from the date changes with that too.
    */
-  private boolean followsDurations(long path) throws IOException {
+  private boolean followsDurations(long path, Trial run) throws IOException {
     if (!experiments.readsClockOrMachine()) {
       return false;
     }
@@ -88,7 +92,24 @@ final class ValueFindings {
     }
     Optional<Trial> stretched = experiments.stretched();
     areSettled &= stretched.isPresent();
-    return stretched.isPresent() && differsOnlyInData(stretched.get(), path);
+    return stretched.isPresent()
+        && (differsOnlyInData(stretched.get(), path) || followsDurationsOfWitness(path, run));
+  }
+
+  /** Data with few values, as a histogram of times has, may stay as it is in both experiments. */
+  private boolean followsDurationsOfWitness(long path, Trial run) throws IOException {
+    if (!witnesses.containsKey(path) && !run.isFollowUp() && differsOnlyInData(run, path)) {
+      witnesses.put(path, run);
+    }
+    Trial witness = witnesses.get(path);
+    if (witness == null || experiments.recordOf(witness).isEmpty()) {
+      return false;
+    }
+    Optional<Trial> later = experiments.laterWithDurationsOf(witness);
+    areSettled &= later.isPresent() || !experiments.awaitsRuns();
+    return later.isPresent()
+        && differsOnlyInData(later.get(), path)
+        && !evidence.valuesThatDiffer(witness, later.get()).contains(path);
   }
 
   private boolean differsOnlyInData(Trial run, long path) throws IOException {

@@ -186,6 +186,14 @@ class FactorsIT extends WarmWorkspaceTest {
   }
 
   @Test
+  void sentTimesWithFewValuesAreTriedWithTheClockOfTheRunThatDiffered() throws Exception {
+    Workspace.Outcome outcome = run("histogram " + workspace.root.resolve("count") + ", runs: 4");
+
+    assertThat(cell(0).get("verdict").asText()).as(outcome.out()).isEqualTo("deterministic");
+    assertThat(outcome.out()).contains("as they send measured times: MPI_Allreduce in histogram");
+  }
+
+  @Test
   void aSeedIsNoFault() throws Exception {
     run("seeded ${run}, expect: deterministic", "seeded ${seed}, expect: same_outputs");
 
