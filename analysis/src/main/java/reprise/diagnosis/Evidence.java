@@ -24,6 +24,7 @@ final class Evidence {
   final OutputComparer outputs;
   private final Memo<Path, ValueSums> sums = new Memo<>();
   private final Memo<Path, RunOutput> results = new Memo<>();
+  private final Memo<Path, Boolean> holdsResults = new Memo<>();
   private final Memo<List<Object>, Differences> differences = new Memo<>();
 
   Evidence(
@@ -75,7 +76,7 @@ final class Evidence {
   }
 
   boolean hasResults() throws IOException {
-    return outputs.findsAnythingIn(outputOf(base()));
+    return holdsResults.get(base().folder(), unused -> outputs.findsAnythingIn(outputOf(base())));
   }
 
   /** Of the ordinary runs, which may be thousands, only what the second shows is kept. */
@@ -83,7 +84,7 @@ final class Evidence {
     Parallel.Work<List<Object>, Differences> compare =
         unused -> outputs.compare(outputOf(a), outputOf(b), stretch);
     List<Object> key = List.of(a.folder(), b.folder(), stretch);
-    boolean isAskedAgain = b.isFollowUp() || finished.indexOf(b) == 1;
+    boolean isAskedAgain = b.isFollowUp() || (finished.size() > 1 && b.equals(finished.get(1)));
     return isAskedAgain ? differences.get(key, compare) : compare.apply(key);
   }
 

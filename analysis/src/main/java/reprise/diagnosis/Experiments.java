@@ -22,10 +22,11 @@ import reprise.replay.ReplayPlan;
  * The experiments on factors. Each repeats the base run in its order of messages, so that no race
  * comes between, and gives it the base's factors but for those that it varies.
  *
- * <p>A program with no fault needs at most three. {@link #doubled} shows durations, and whether
+ * <p>A program with no fault mostly needs three. {@link #doubled} shows durations, and whether
  * other random bytes or another date matter. {@link #later} shows that the clock accounts for all
  * in which the first two runs differ, which is what a reference would show too. {@link #stretched}
- * shows the timers that print few digits. The others seek the reason for a difference.
+ * shows the timers that print few digits. The others try what those leave in doubt, or seek the
+ * reason for a difference.
  */
 final class Experiments {
   private static final List<Factor> MEASURED = List.of(Factor.CLOCK, Factor.MACHINE);
@@ -58,7 +59,7 @@ final class Experiments {
     this.inquiry = inquiry;
     this.plan = plan;
     this.variesInCalls = variesInCalls;
-    ofBase = allOf(base);
+    ofBase = allOf(base, recordOf(base));
     recordOf(base)
         .ifPresent(record -> Factor.RECORDED.stream().filter(record::uses).forEach(used::add));
     boolean hasSecond =
@@ -67,8 +68,8 @@ final class Experiments {
   }
 
   /** All that a run took, as it took it; nothing if that was not recorded. */
-  static Held allOf(Trial run) throws IOException {
-    return run.factors().map(record -> Held.of(run.key(), record)).orElse(Held.NOTHING);
+  static Held allOf(Trial run, Optional<FactorRecord> taken) {
+    return taken.map(record -> Held.of(run.key(), record)).orElse(Held.NOTHING);
   }
 
   Optional<FactorRecord> recordOf(Trial run) throws IOException {

@@ -43,15 +43,14 @@ final class Inquiry {
       missed.put(name, followUp);
       return trial;
     }
-    Trial.Ending ending = trial.get().ending();
     used.put(
         name, new Diagnosis.FollowUpRun(name, followUp.purpose(), trial.get().hasFinished(), null));
-    if (ending != Trial.Ending.FINISHED && ending != Trial.Ending.LEFT_PLAN) {
+    if (trial.get().hasFailed()) {
       unexplainedFailures.put(
           name,
           followUp.purpose()
               + " "
-              + ending.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+              + trial.get().ending().name().toLowerCase(Locale.ROOT).replace('_', ' ')
               + " (follow-ups/"
               + name
               + ")");

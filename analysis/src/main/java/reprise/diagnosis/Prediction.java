@@ -21,7 +21,7 @@ import reprise.source.Source;
 /** The races of one run, and the plans that would make them fall the other way. */
 final class Prediction {
   final Trial base;
-  private final Held held;
+  final Held held;
   final Rows rows;
   final Map<Long, List<Race>> racesByPath;
   private final RaceFinder finder;
@@ -29,7 +29,7 @@ final class Prediction {
 
   Prediction(Trial base, IndexedRun run) throws IOException {
     this.base = base;
-    held = Experiments.allOf(base);
+    held = Experiments.allOf(base, base.factors());
     rows = new Rows(run);
     finder = new RaceFinder(rows, false);
     racesByPath = ReplayPlan.obstacleIn(run).isPresent() ? Map.of() : finder.find();

@@ -217,7 +217,7 @@ final class RaceTrials {
                 FollowUp.of(
                     "a replay of " + other.name(),
                     prediction.base,
-                    Experiments.allOf(prediction.base),
+                    prediction.held,
                     ReplayPlan.of(run)));
     return replayed.isPresent()
         && replayed.get().hasFinished()

@@ -139,9 +139,7 @@ final class Reasons {
     List<Trial> runs = new ArrayList<>();
     for (int repetition = 0; repetition < repeats; repetition++) {
       Optional<Trial> run = series.run(repetition);
-      if (run.isPresent()
-          && !run.get().hasFinished()
-          && run.get().ending() != Trial.Ending.LEFT_PLAN) {
+      if (run.filter(Trial::hasFailed).isPresent()) {
         return Outcome.FAILED;
       }
       if (run.isPresent() && !runs.isEmpty() && differ(runs.get(0), run.get())) {

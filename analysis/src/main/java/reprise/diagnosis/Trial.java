@@ -44,6 +44,11 @@ public record Trial(
     LEFT_PLAN
   }
 
+  /** One that was stopped for leaving its plan has not. */
+  boolean hasFailed() {
+    return ending != Ending.FINISHED && ending != Ending.LEFT_PLAN;
+  }
+
   boolean hasFinished() {
     return ending == Ending.FINISHED;
   }

@@ -115,7 +115,7 @@ final class ByteFields {
         String inA = new String(a, from, to - from, ISO_8859_1);
         StampPairing.Reconciled reconciled =
             pairing.stamps().reconcile(inA, new String(b, from, to - from, ISO_8859_1));
-        boolean isAll = reconciled.b().replace(" ", "").equals(inA.replace(" ", ""));
+        boolean isAll = reconciled.differOnlyInStamps();
         if (!reconciled.stamps().isEmpty() && (isAll || reconciled.b().length() == to - from)) {
           stamps.addAll(reconciled.stamps());
           System.arraycopy(

@@ -143,10 +143,7 @@ final class ValueTally {
       return false;
     }
     StampPairing.Reconciled reconciled = pairing.stamps().reconcile(x, y);
-    // Spaces may pad a field of a date.
-    if (mayHoldStamps
-        && !reconciled.stamps().isEmpty()
-        && reconciled.b().replace(" ", "").equals(x.replace(" ", ""))) {
+    if (mayHoldStamps && reconciled.differOnlyInStamps()) {
       stamps.addAll(reconciled.stamps());
       return false;
     }

@@ -20,7 +20,12 @@ public record StampPairing(OwnStamps one, OwnStamps other) {
   private static final double LEAST_TIME = 1970_01_01;
 
   /** Two texts in which each such stamp is the same. */
-  public record Reconciled(String a, String b, Set<Stamp> stamps) {}
+  public record Reconciled(String a, String b, Set<Stamp> stamps) {
+    /** Spaces may pad a field of a date. */
+    public boolean differOnlyInStamps() {
+      return !stamps.isEmpty() && b.replace(" ", "").equals(a.replace(" ", ""));
+    }
+  }
 
   public static StampPairing of(Circumstances a, Circumstances b) {
     return new StampPairing(new OwnStamps(a), new OwnStamps(b));
