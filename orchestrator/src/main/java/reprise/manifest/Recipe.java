@@ -15,7 +15,9 @@ import reprise.campaign.Text;
  *
  * @param calledAs what the executable is called by; see {@link Call}
  * @param script shell code to run in place of the executable
- * @param tracer null if tracing is off
+ * @param tracer null if tracing is off, and where MPI is optional and not installed
+ * @param mayLackMpi tracing is on, but a run need not start MPI. Its program is then no rank, and
+ *     the launchers that it calls are caught as a script's are.
  * @param recorder null for a pattern, which reads nothing, and where there is no C compiler
  */
 public record Recipe(
@@ -27,6 +29,7 @@ public record Recipe(
     long timeoutMillis,
     RunFiles files,
     @Nullable Tracer tracer,
+    boolean mayLackMpi,
     @Nullable Recorder recorder,
     Observation observation,
     Guard guard) {
@@ -52,6 +55,12 @@ public record Recipe(
     return script.isEmpty() && !executable.startsWith("/");
   }
 
+  /** Whether tracing is on, so that factors are recorded and the runs get a verdict. */
+  @JsonIgnore
+  public boolean isExamined() {
+    return tracer != null || mayLackMpi;
+  }
+
   Recipe recordedBy(@Nullable Recorder other) {
     return new Recipe(
         executable,
@@ -62,6 +71,7 @@ public record Recipe(
         timeoutMillis,
         files,
         tracer,
+        mayLackMpi,
         other,
         observation,
         guard);

@@ -402,6 +402,7 @@ final class CellPlanner {
         experiment.timeout().toMillis(),
         files(),
         tracer(),
+        false,
         recorder(),
         observation,
         new Recipe.Guard(verified, names, Fingerprint.sha256(salt + values), salt, linkage));
