@@ -66,6 +66,10 @@
         <targetPath>reprise/recorder</targetPath>
       </resource>
       <resource>
+        <directory>../keeper</directory>
+        <targetPath>reprise/keeper</targetPath>
+      </resource>
+      <resource>
         <directory>../otf2</directory>
         <targetPath>reprise/otf2</targetPath>
       </resource>

@@ -159,24 +159,10 @@ bool is_installed(const char *path) {
   return is_under_any(path, FOLDERS);
 }
 
-// The loader's settings count as PATH does: by the libraries that they lead to.
 bool belongs_to_system(const char *path) {
-  static const char *const PLACES[] = {"/proc",
-                                       "/sys",
-                                       "/dev",
-                                       "/run",
-                                       "/var/run",
-                                       "/etc/passwd",
-                                       "/etc/group",
-                                       "/etc/hosts",
-                                       "/etc/hostname",
-                                       "/etc/resolv.conf",
-                                       "/etc/localtime",
-                                       "/etc/mtab",
-                                       "/etc/machine-id",
-                                       "/etc/ld.so.cache",
-                                       "/etc/ld.so.conf",
-                                       "/etc/ld.so.conf.d",
-                                       NULL};
-  return is_under_any(path, PLACES) && !is_under(path, "/dev/shm") && !is_under(path, "/run/media");
+  bool is_systems = false;
+#define SYSTEM(place) is_systems = is_systems || is_under(path, place);
+#define USERS(place) is_systems = is_systems && !is_under(path, place);
+#include "system_places.def"
+  return is_systems;
 }

@@ -1,4 +1,4 @@
-// Where a run works, as the runner tells the giver, the recorder and the sealer.
+// Where a run works, as the runner tells the giver and the recorder.
 //
 // A run's current folder is the campaign's folder within a *mirror* of the whole file system that
 // belongs to this run alone. So relative paths, also those with "..", lead to the run's own files.
@@ -92,5 +92,5 @@ void name_notes(char name[NAME_MAX]);
 // Whether a path belongs to the operating system's own installation.
 bool is_installed(const char *path);
 
-// Whether it is the state of the machine, or says who and where its users and libraries are.
+// system_places.def says what does.
 bool belongs_to_system(const char *path);

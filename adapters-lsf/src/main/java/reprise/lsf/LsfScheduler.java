@@ -198,6 +198,11 @@ public final class LsfScheduler implements Scheduler {
   }
 
   @Override
+  public String elementOf(String id, int index) {
+    return id + "[" + index + "]";
+  }
+
+  @Override
   public void cancel(Commands commands, List<String> ids) throws SchedulerException {
     Commands.Reply reply =
         commands.run(

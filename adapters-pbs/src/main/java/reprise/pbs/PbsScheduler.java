@@ -167,6 +167,11 @@ public final class PbsScheduler implements Scheduler {
   }
 
   @Override
+  public String elementOf(String id, int index) {
+    return id.replace("[]", "[" + index + "]");
+  }
+
+  @Override
   public void cancel(Commands commands, List<String> ids) throws SchedulerException {
     run(commands, "qdel", List.of(), ids);
   }

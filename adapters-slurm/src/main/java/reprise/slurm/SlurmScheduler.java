@@ -226,6 +226,11 @@ public final class SlurmScheduler implements Scheduler {
   }
 
   @Override
+  public String elementOf(String id, int index) {
+    return id + "_" + index;
+  }
+
+  @Override
   public void cancel(Commands commands, List<String> ids) throws SchedulerException {
     run(commands, Stream.concat(Stream.of("scancel", "--quiet"), ids.stream()).toList());
   }

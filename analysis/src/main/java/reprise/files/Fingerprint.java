@@ -59,14 +59,14 @@ public final class Fingerprint {
     }
   }
 
-  /** Of a file's first bytes, or of all if it has fewer. */
-  public static String sha256OfStart(Path file, long bytes) throws IOException {
+  /** Of some of a file's bytes, as far as it has them. */
+  public static String sha256OfPart(Path file, long start, long bytes) throws IOException {
     MessageDigest digest = sha256();
     try (FileChannel channel = FileChannel.open(file);
         var out =
             Channels.newChannel(new DigestOutputStream(OutputStream.nullOutputStream(), digest))) {
-      for (long at = 0; at < Math.min(bytes, channel.size()); ) {
-        at += channel.transferTo(at, bytes - at, out);
+      for (long at = start; at < Math.min(start + bytes, channel.size()); ) {
+        at += channel.transferTo(at, start + bytes - at, out);
       }
     }
     return HexFormat.of().formatHex(digest.digest());

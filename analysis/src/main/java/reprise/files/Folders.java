@@ -1,5 +1,6 @@
 package reprise.files;
 
+import java.nio.file.attribute.FileAttribute;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -12,6 +13,10 @@ import java.util.stream.Stream;
 
 /** Listing and removing folders that may not exist. */
 public final class Folders {
+  /** For a file that nobody but its owner may read from its first moment on. */
+  public static final FileAttribute<?> PRIVATE_FILE =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
   private Folders() {}
 
   /** The names in a folder, sorted; none if the folder is missing. */
@@ -30,8 +35,16 @@ public final class Folders {
   /** Removes a file or a whole folder. Links are removed, never followed. */
   public static void delete(Path path) throws IOException {
     if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-      for (String name : names(path)) {
-        delete(path.resolve(name));
+      // A program may have left a folder read-only, and names in it that are not text.
+      if (!Files.isWritable(path)) {
+        makePrivate(path);
+      }
+      try (Stream<Path> entries = Files.list(path)) {
+        for (Path entry : entries.toList()) {
+          delete(entry);
+        }
+      } catch (NoSuchFileException e) {
+        return;
       }
     }
     Files.deleteIfExists(path);
@@ -41,6 +54,21 @@ public final class Folders {
   public static Path makePrivate(Path path) throws IOException {
     return Files.setPosixFilePermissions(
         path, PosixFilePermissions.fromString(Files.isDirectory(path) ? "rwx------" : "rw-------"));
+  }
+
+  /** Writes a new file that nobody but its owner may read. */
+  public static Path writePrivate(Path file, byte[] content) throws IOException {
+    return Files.write(Files.createFile(file, PRIVATE_FILE), content);
+  }
+
+  /** Gives a file another name. Returns false where that cannot be done, as across file systems. */
+  public static boolean tryToLink(Path name, Path file) {
+    try {
+      Files.createLink(name, file);
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** Whether it exists, and its mode keeps other users from reading it. */

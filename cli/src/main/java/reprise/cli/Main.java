@@ -122,7 +122,7 @@ public final class Main {
         : ExitCode.INCOMPLETE;
   }
 
-  /** The jar and runner that jobs will use. */
+  /** The jar and scripts that jobs will use. */
   static Tools tools() throws IOException {
     return new Tools(jar());
   }

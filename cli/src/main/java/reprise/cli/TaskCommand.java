@@ -1,5 +1,14 @@
 package reprise.cli;
 
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import reprise.runner.Job;
+import reprise.runner.TaskList;
+import reprise.runner.TaskCall;
+import reprise.directory.JobEnd;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,9 +29,12 @@ import reprise.race.Deadlock;
 import reprise.stage.AnalysisTask;
 import reprise.toolchain.Toolchains;
 
-/** What jobs call: for the analysis, and to ask whether a stalled run is in a deadlock. */
+/** What jobs call: for the runner, for the analysis, and for the runner's own questions. */
 @Command(name = "task", hidden = true)
 final class TaskCommand implements Callable<Integer> {
+  /** As a shell has it after SIGTERM. */
+  private static final int ENDED_BY_SIGNAL = 143;
+
   @Mixin private DirectoryArgument argument = new DirectoryArgument();
 
   @Option(names = "--protocol", required = true)
@@ -44,31 +56,64 @@ final class TaskCommand implements Callable<Integer> {
   private @Nullable Path stalledTraces;
 
   @Option(names = "--seconds")
-  private long stalledSeconds;
+  private long seconds;
+
+  @Option(names = "--tasks")
+  private @Nullable Path tasks;
+
+  @Option(names = "--job")
+  private String job = "";
+
+  @Option(names = "--element")
+  private int element;
+
+  @Option(names = "--diagnose")
+  private List<String> cellsToDiagnose = new ArrayList<>();
 
   @Override
   public Integer call() throws IOException {
-    if (protocol != Tools.TASK_PROTOCOL) {
+    if (protocol != TaskCall.PROTOCOL) {
       throw new BadInputException(
           "this job script is from another version of Reprise; use 'reprise resume'");
     }
     if (stalledTraces != null) {
       Terminal.OUT.println(
-          new Deadlock(new RunFile(stalledTraces).index()).isCertain(stalledSeconds)
+          new Deadlock(new RunFile(stalledTraces).index()).isCertain(seconds)
               ? "deadlock"
               : "stalled");
       return ExitCode.DONE;
     }
+    if (tasks != null) {
+      return makeRuns(TaskList.read(tasks));
+    }
     ResultsDirectory directory = argument.openLaunched();
+    if (!cellsToDiagnose.isEmpty()) {
+      AnalysisTask.followUpsFor(directory, launch, cellsToDiagnose, TaskCommand::log)
+          .forEach(wanted -> Terminal.OUT.println(TaskCall.lineFor(wanted)));
+      return ExitCode.DONE;
+    }
     return AnalysisTask.run(
             directory,
             launch,
             stage,
             part,
             intent -> submit(directory, intent),
-            line -> Terminal.say(Instant.now() + " " + line))
+            TaskCommand::log)
         ? ExitCode.DONE
         : ExitCode.INCOMPLETE;
+  }
+
+  private static void log(String line) {
+    Terminal.say(Instant.now() + " " + line);
+  }
+
+  private int makeRuns(TaskList list) throws IOException {
+    Optional<JobEnd> end =
+        new Job(list, Path.of("").toRealPath(), job, element)
+            .run(Duration.ofSeconds(seconds + 1), new CompletableFuture<>(), Terminal::say);
+    return end.map(JobEnd::reason)
+        .map(reason -> reason == JobEnd.Reason.DONE ? ExitCode.DONE : ExitCode.INCOMPLETE)
+        .orElse(ENDED_BY_SIGNAL);
   }
 
   private void submit(ResultsDirectory directory, Intent intent) throws IOException {

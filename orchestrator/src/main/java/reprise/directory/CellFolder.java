@@ -1,5 +1,6 @@
 package reprise.directory;
 
+import reprise.files.Publication;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -29,6 +30,7 @@ public record CellFolder(Path path) {
   /** The runner lists here the failed attempts for which it has left out the cell's other runs. */
   private static final String STOPPED = "stopped";
 
+  private static final String FAILED_FOLDER = "failed";
   private static final Pattern RUN = Pattern.compile("run-([0-9]{3,9})");
   private static final Pattern FAILED = Pattern.compile("run-([0-9]{3,9})\\.launch-([0-9]{4,9})");
 
@@ -53,9 +55,26 @@ public record CellFolder(Path path) {
     }
   }
 
+  /** From the results directory. */
+  public static String pathOf(String fingerprint) {
+    return ResultsDirectory.CELLS + "/" + fingerprint;
+  }
+
   public Path run(int number) {
+    return path.resolve(nameOfRun(number));
+  }
+
+  public static String nameOfRun(int number) {
+    return "run-" + padded(number, 3);
+  }
+
+  public Path failedAttempt(int run, int launch) {
+    return path.resolve(FAILED_FOLDER).resolve(nameOfRun(run) + ".launch-" + padded(launch, 4));
+  }
+
+  private static String padded(int number, int width) {
     String digits = String.valueOf(number);
-    return path.resolve("run-" + "0".repeat(Math.max(0, 3 - digits.length())) + digits);
+    return "0".repeat(Math.max(0, width - digits.length())) + digits;
   }
 
   /** Of the runs from 1 to {@code planned}. */
@@ -70,8 +89,11 @@ public record CellFolder(Path path) {
     return finished;
   }
 
-  List<FailedAttempt> failedAttempts(int planned) throws IOException {
-    Path failed = path.resolve("failed");
+  public List<FailedAttempt> failedAttempts(int planned) throws IOException {
+    Path failed = path.resolve(FAILED_FOLDER);
+    if (!failed.toFile().exists()) {
+      return new ArrayList<>();
+    }
     return Folders.names(failed).stream()
         .map(FAILED::matcher)
         .filter(Matcher::matches)
@@ -100,6 +122,13 @@ public record CellFolder(Path path) {
 
   long countRunsAndFailures() throws IOException {
     return countFinishedRuns() + (long) failedAttempts(Integer.MAX_VALUE).size();
+  }
+
+  /** The decision holds while these failures stand. */
+  public void stopFor(List<FailedAttempt> failures) throws IOException {
+    Publication.text(
+        path.resolve(STOPPED),
+        failures.stream().map(attempt -> attempt.name() + "\n").collect(Collectors.joining()));
   }
 
   List<String> attemptsThatStoppedIt() throws IOException {

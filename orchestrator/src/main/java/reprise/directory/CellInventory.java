@@ -149,7 +149,7 @@ public record CellInventory(
     return progress
         .folder()
         .path()
-        .resolve("attempts")
+        .resolve(AttemptNames.FOLDER)
         .resolve("parts-" + comparison.getFileName());
   }
 

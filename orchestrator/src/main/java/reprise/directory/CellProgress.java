@@ -21,14 +21,18 @@ public record CellProgress(
 
   public static CellProgress read(ResultsDirectory directory, Intent intent, PlannedCell cell)
       throws IOException {
-    CellFolder folder = directory.cell(cell.fingerprint());
+    return read(directory.cell(cell.fingerprint()), cell, intent.retryBefore());
+  }
+
+  public static CellProgress read(CellFolder folder, PlannedCell cell, int retryBefore)
+      throws IOException {
     return new CellProgress(
         cell,
         folder,
         folder.finishedRuns(cell.runs()),
         folder.failedAttempts(cell.runs()),
         folder.attemptsThatStoppedIt(),
-        intent.retryBefore());
+        retryBefore);
   }
 
   /** The attempts that stand in the way of a new one. */

@@ -100,7 +100,7 @@ public final class Cleaner {
               recipe.recorder() == null ? "" : recipe.recorder().library(),
               recipe.recorder() == null ? "" : recipe.recorder().rankLibrary(),
               recipe.recorder() == null ? "" : recipe.recorder().giver(),
-              recipe.recorder() == null ? "" : recipe.recorder().sealer(),
+              recipe.keeper(),
               recipe.files().frozen() == null ? "" : recipe.files().frozen().largeFiles(),
               recipe.files().inputs(),
               recipe.files().stdin())
@@ -124,6 +124,7 @@ public final class Cleaner {
             ResultsDirectory.INPUTS,
             ResultsDirectory.BUILDS,
             ResultsDirectory.TOOLS,
+            ResultsDirectory.RUNTIMES,
             ResultsDirectory.REPORTS)) {
       bytes += remove(unneeded(directory.resolve(parent)));
     }
@@ -138,7 +139,7 @@ public final class Cleaner {
                 .flatMap(
                     cell ->
                         Stream.of(
-                            cell.resolve("attempts"),
+                            cell.resolve(AttemptNames.FOLDER),
                             cell.resolve("damaged"),
                             cell.resolve(CellFolder.REPLAYS)))
                 .toList());

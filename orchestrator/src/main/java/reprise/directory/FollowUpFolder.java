@@ -2,6 +2,12 @@ package reprise.directory;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Set;
+import java.util.Optional;
+import java.util.Arrays;
+import java.nio.file.NoSuchFileException;
+import reprise.factor.Factor;
+import static java.util.stream.Collectors.toSet;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -13,7 +19,7 @@ import reprise.files.Publication;
 import reprise.text.Spelling;
 
 /**
- * A cell's follow-up runs, and the requests for those still to be made. follow_up.bash reads those.
+ * A cell's follow-up runs, and the requests for those still to be made.
  */
 public record FollowUpFolder(Path path) {
   public static final String NAME = "follow-ups";
@@ -28,6 +34,39 @@ public record FollowUpFolder(Path path) {
   }
 
   /**
+   * What a job has to know to make one.
+   *
+   * @param files the folder with its plans and held values
+   * @param fixed the factors that are fixed without values
+   */
+  public record Request(
+      Path files, int run, long timeoutMillis, Set<Factor> fixed, Optional<Path> folder) {}
+
+  private Path requestFolder(String name) {
+    return path.resolve("requests").resolve(name);
+  }
+
+  /** Empty once it has been made. */
+  public Optional<Request> requestFor(String name) throws IOException {
+    Path files = requestFolder(name);
+    try {
+      List<String> words = List.of(Files.readString(files.resolve("request.txt")).split("\\s+"));
+      Path folder = files.resolve("folder");
+      return Optional.of(
+          new Request(
+              files,
+              Integer.parseInt(words.get(0)),
+              Long.parseLong(words.get(1)),
+              Arrays.stream(Factor.values())
+                  .filter(factor -> words.contains(Spelling.normal(factor.name())))
+                  .collect(toSet()),
+              Optional.ofNullable(Files.exists(folder) ? Path.of(Files.readString(folder)) : null)));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+
+  /**
    * Leaves all that a job needs to make it.
    *
    * @param timeoutMillis 0 for none
@@ -36,7 +75,7 @@ public record FollowUpFolder(Path path) {
   public void request(String name, FollowUp followUp, long timeoutMillis, String folder)
       throws IOException {
     Publication.folder(
-        path.resolve("requests").resolve(name),
+        requestFolder(name),
         draft -> {
           String fixed =
               followUp.held().fixed().stream()

@@ -26,7 +26,12 @@ public record JobEnd(Reason reason, String message) {
     BLOCKED
   }
 
-  static Optional<JobEnd> read(Path file) throws IOException {
+  /** Where an element of a job records it. */
+  public static Path fileIn(Path folder, String label, int element) {
+    return folder.resolve(label + "." + element + ".end");
+  }
+
+  public static Optional<JobEnd> read(Path file) throws IOException {
     if (!Files.exists(file)) {
       return Optional.empty();
     }
@@ -38,7 +43,7 @@ public record JobEnd(Reason reason, String message) {
         .findAny();
   }
 
-  void write(Path file) throws IOException {
+  public void write(Path file) throws IOException {
     Publication.text(file, Spelling.normal(reason.name()) + "\n" + message + "\n");
   }
 }

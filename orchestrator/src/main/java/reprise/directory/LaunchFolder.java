@@ -32,7 +32,7 @@ public final class LaunchFolder {
   private @Nullable Launch launch;
   private @Nullable Intent intent;
 
-  LaunchFolder(Path path, int number) {
+  public LaunchFolder(Path path, int number) {
     this.path = path;
     this.number = number;
   }
@@ -107,7 +107,11 @@ public final class LaunchFolder {
   }
 
   public Optional<String> id(Launch.Job job) throws IOException {
-    Path file = path.resolve(job.label() + ".id");
+    return id(job.label());
+  }
+
+  public Optional<String> id(String label) throws IOException {
+    Path file = path.resolve(label + ".id");
     return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
   }
 
@@ -126,7 +130,7 @@ public final class LaunchFolder {
   }
 
   private Path endFile(String label, int element) {
-    return path.resolve(label + "." + element + ".end");
+    return JobEnd.fileIn(path, label, element);
   }
 
   /** Links to the report that this launch's analysis drew. */

@@ -26,6 +26,7 @@ public final class ResultsDirectory {
   public static final String INPUTS = "store/inputs";
   public static final String BUILDS = "store/builds";
   public static final String TOOLS = "store/tools";
+  public static final String RUNTIMES = "store/runtimes";
   public static final String CAMPAIGNS = "store/campaigns";
   public static final String REPORTS = "store/reports";
   public static final String ENVIRONMENTS = "store/environments";

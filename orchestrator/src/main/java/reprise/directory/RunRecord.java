@@ -1,5 +1,6 @@
 package reprise.directory;
 
+import java.nio.file.Files;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -47,9 +48,9 @@ public record RunRecord(
     ZoneOffset zone,
     String attempt) {
   public static final String FILE = "run.txt";
-  private static final int FORMAT = 2;
+  public static final int FORMAT = 2;
 
-  /** How an attempt ended. outcome.bash decides. */
+  /** How an attempt ended. */
   public enum Outcome {
     FINISHED,
     TIMEOUT,
@@ -114,6 +115,32 @@ public record RunRecord(
     } catch (NoSuchFileException | IllegalArgumentException | DateTimeException e) {
       throw new DamagedFileException(file, "it is missing or incomplete");
     }
+  }
+
+  /** {@code processors} are those of its lane, if runs went side by side. */
+  public void write(Path folder, String processors) throws IOException {
+    List<String> lines =
+        List.of(
+            "format=" + format,
+            "outcome=" + outcome.name().toLowerCase(Locale.ROOT),
+            "exit_code=" + exitCode,
+            "seed=" + seed,
+            "started_us=" + startedMicros,
+            "elapsed_us=" + elapsedMicros,
+            "timeout_ms=" + timeoutMillis,
+            "trace_bytes=" + traceBytes,
+            "ranks_out_of_room=" + (ranOutOfRoom ? 1 : 0),
+            "launch=" + launch,
+            "host=" + host,
+            "cpu=" + cpu,
+            "launcher=" + launcher,
+            "linkage=" + linkage.name().toLowerCase(Locale.ROOT),
+            "parallel=" + parallel,
+            "processors=" + processors,
+            "zone=" + zone,
+            "attempt=" + attempt,
+            "");
+    Files.writeString(folder.resolve(FILE), String.join("\n", lines));
   }
 
   /** Clocks that tick coarsely, and those of other nodes, may be a little off. */

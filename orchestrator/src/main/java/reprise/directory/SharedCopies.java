@@ -8,7 +8,7 @@ import reprise.files.Folders;
 
 /** The copies of large files that runs share. recorder/shared_copies.h explains them. */
 public final class SharedCopies {
-  private static final String FOLDER = "store/shared";
+  public static final String FOLDER = "store/shared";
 
   private SharedCopies() {}
 

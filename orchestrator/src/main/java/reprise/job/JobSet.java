@@ -1,5 +1,6 @@
 package reprise.job;
 
+import reprise.scheduler.StandIn;
 import java.util.List;
 import java.util.Map;
 import reprise.manifest.Launch;
@@ -11,8 +12,8 @@ import reprise.scheduler.JobRequest;
  * @param files the scripts and task lists, by their names in the launch folder
  */
 public record JobSet(List<Entry> entries, Map<String, String> files, List<String> warnings) {
-  /** A job as it is recorded, and as it is asked for. */
-  public record Entry(Launch.Job job, JobRequest request) {
+  /** A job as it is recorded, as it is asked for, and as its submitter may do it. */
+  public record Entry(Launch.Job job, JobRequest request, StandIn runsInSubmitter) {
     public String script() {
       return job.label() + ".sh";
     }

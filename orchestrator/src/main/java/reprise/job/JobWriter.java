@@ -5,6 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.MustacheException;
+import reprise.runner.TaskList;
+import reprise.runner.Job;
+import reprise.files.Json;
+import reprise.scheduler.StandIn;
+import reprise.campaign.Text;
+import reprise.text.Spelling;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,6 +69,7 @@ public final class JobWriter {
   private final Scheduler scheduler;
   private final boolean sharesThisMachine;
   private final Lanes lanes;
+  private final JavaCommands java;
   private final String namePrefix;
   private final Map<String, PlannedCell> cellsByFingerprint = new HashMap<>();
   private final List<JobSet.Entry> entries = new ArrayList<>();
@@ -80,6 +87,7 @@ public final class JobWriter {
     scheduler = Schedulers.named(site.scheduler());
     sharesThisMachine = !scheduler.capabilities().allocates();
     lanes = new Lanes(site);
+    java = new JavaCommands(site, tools, scheduler);
     namePrefix = JobRequest.NAME_PREFIX + UUID.randomUUID().toString().substring(0, 8) + "-";
   }
 
@@ -134,20 +142,22 @@ public final class JobWriter {
                 .mapToObj(i -> new Packer.Packed(i, Packer.deal(packable.get(i), 1)))
                 .toList()
             : packer.pack(packable, traceJobs);
-    for (Packer.Packed array : arrays) {
-      addTraceArray(
-          needs.get(array.group()), array.elements(), changedVariables, TaskList::lineFor);
+    for (int group = 0; group < needs.size(); group++) {
+      List<List<List<Launch.Share>>> ofGroup = new ArrayList<>();
+      for (Packer.Packed array : arrays) {
+        if (array.group() == group) {
+          ofGroup.add(array.elements());
+        }
+      }
+      addTraceArrays(needs.get(group), ofGroup, changedVariables, null);
     }
     int spareJobs =
         sharesThisMachine
             ? followUpJobs.size()
             : traceJobs - arrays.stream().mapToInt(array -> array.elements().size()).sum();
     for (Need need : followUpJobs.keySet().stream().limit(Math.max(0, spareJobs)).toList()) {
-      addTraceArray(
-          need,
-          List.of(requireNonNull(followUpJobs.get(need))),
-          changedVariables,
-          TaskList::lineFor);
+      List<Launch.Share> shares = requireNonNull(followUpJobs.get(need));
+      addTraceArrays(shortened(need, shares), List.of(List.of(shares)), changedVariables, null);
     }
     for (AnalysisStage stage : AnalysisStage.values()) {
       for (int part = 1; part <= (stage == AnalysisStage.REPORT ? 1 : parts); part++) {
@@ -167,19 +177,11 @@ public final class JobWriter {
       PlannedCell cell, String own, String name, @Nullable Integer debuggedRank)
       throws IOException {
     folder = own;
-    addTraceArray(
+    addTraceArrays(
         needOf(cell),
-        List.of(List.of(Launch.Share.ofFollowUps(cell.fingerprint(), List.of(name)))),
+        List.of(List.of(List.of(Launch.Share.ofFollowUps(cell.fingerprint(), List.of(name))))),
         Map.of(),
-        share ->
-            "cell_"
-                + share.cell()
-                + "; replay "
-                + own
-                + " "
-                + name
-                + " "
-                + requireNonNullElse(debuggedRank, ""));
+        new TaskList.Replay(debuggedRank));
     return new JobSet(entries, files, List.of());
   }
 
@@ -290,75 +292,123 @@ public final class JobWriter {
     return new JobRequest.Chunks(allocation.forbidsSelect(), resources, allocation.ranksPerNode());
   }
 
-  private void addTraceArray(
-      Need need,
-      List<List<Launch.Share>> elements,
-      Map<String, List<String>> changedVariables,
-      Function<Launch.Share, String> lineFor)
-      throws IOException {
-    String label = "trace-" + (entries.size() + 1);
-    var tasks =
-        new TaskList(
-            launch,
-            intent.retryBefore(),
-            need.queueing().timeLimitSeconds(),
-            sharesThisMachine,
-            need.lanes(),
-            Shell.preamble(site.analysis().modules(), List.of())
-                + "LC_ALL=C.UTF-8 exec "
-                + Shell.quoteAll(
-                    List.of(
-                        java(),
-                        "-Xmx2g",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-jar",
-                        tools.folder() + "/" + Tools.JAR,
-                        "task",
-                        "--protocol=" + Tools.TASK_PROTOCOL,
-                        "."))
-                + " \"$@\"");
-    for (String fingerprint :
-        elements.stream().flatMap(List::stream).map(Launch.Share::cell).distinct().toList()) {
-      PlannedCell cell = requireNonNull(cellsByFingerprint.get(fingerprint));
-      Launcher launcher = launcherOf(cell);
-      tasks.addCell(
-          cell,
-          intent,
-          launcher,
-          launcher.command(
-              shapeOf(cell),
-              sharesThisMachine ? lanes.processorsOfEach(need.lanes()) : 0,
-              need.resources().gpus() / need.lanes()),
-          changedVariables.getOrDefault(fingerprint, List.of()));
+  /** A job that was killed at its limit before gets the whole of it. */
+  private Need shortened(Need need, List<Launch.Share> followUps) throws IOException {
+    if (sharesThisMachine || isOneJob || intent.allowance().traceTime() > 1) {
+      return need;
     }
-    files.put(
-        label + ".tasks",
-        tasks.finish(
-            elements.stream().map(shares -> shares.stream().map(lineFor).toList()).toList()));
-    List<String> call = new ArrayList<>();
-    if (isOneJob) {
-      String analysis = folder + "/" + AnalysisStage.REPORT.label(1) + ".sh";
-      call.addAll(List.of("bash", tools.folder() + "/" + Tools.RUNS_THEN_ANALYSIS, analysis));
-    }
-    call.addAll(
-        List.of("bash", tools.folder() + "/" + Tools.RUNNER, folder + "/" + label + ".tasks"));
-    add(
-        new Launch.Job(label, namePrefix + label, elements, need.lanes()),
-        need.queueing(),
-        need.resources(),
-        Shell.preamble(need.modules(), site.software().setup()),
-        Shell.quoteAll(call) + " \"${" + scheduler.indexVariable() + ":-0}\" \"$SECONDS\"");
+    JobRequest.Queueing usual = need.queueing();
+    long seconds = FollowUpTime.secondsFor(followUps, root, usual.timeLimitSeconds());
+    var queueing =
+        new JobRequest.Queueing(
+            usual.queue(), usual.account(), seconds, usual.directives(), usual.chunks());
+    return new Need(need.modules(), queueing, need.resources(), need.timeoutMillis(), need.lanes());
   }
 
-  private String java() {
-    Site.Analysis analysis = site.analysis();
-    if (!analysis.java().isEmpty()) {
-      return analysis.java();
+  /** The arrays of one kind of allocation have one list of tasks, so that they can share those. */
+  private void addTraceArrays(
+      Need need,
+      List<List<List<Launch.Share>>> arrays,
+      Map<String, List<String>> changedVariables,
+      TaskList.@Nullable Replay replay)
+      throws IOException {
+    List<Launch.Job> jobs = new ArrayList<>();
+    for (List<List<Launch.Share>> elements : arrays) {
+      String label = "trace-" + (entries.size() + jobs.size() + 1);
+      jobs.add(new Launch.Job(label, namePrefix + label, elements, need.lanes()));
     }
-    return analysis.modules().isEmpty()
-        ? Path.of(System.getProperty("java.home"), "bin", "java").toString()
-        : "java";
+    if (jobs.isEmpty()) {
+      return;
+    }
+    TaskList tasks = tasksOf(need, jobs, changedVariables, replay);
+    String file = jobs.get(0).label() + ".tasks";
+    files.put(file, Json.text(tasks));
+    String preamble = Shell.preamble(need.modules(), site.software().setup());
+    String analysis = folder + "/" + AnalysisStage.REPORT.label(1) + ".sh";
+    String wrapper =
+        Shell.quoteAll(List.of("bash", tools.folder() + "/" + Tools.RUNS_THEN_ANALYSIS, analysis));
+    for (Launch.Job job : jobs) {
+      // Only the job's own shell can give runs what its modules, set-up or template mean them to have.
+      boolean needsShell = !preamble.isEmpty() || !site.templates().job().isEmpty();
+      add(
+          job,
+          need.queueing(),
+          need.resources(),
+          preamble + java.beforeRunner(),
+          (isOneJob ? wrapper + " " : "") + java.runner(folder + "/" + file, job.label()),
+          needsShell ? StandIn.NONE : new Job(tasks, root, job.label(), 1).asStandIn());
+    }
+  }
+
+  private TaskList tasksOf(
+      Need need,
+      List<Launch.Job> jobs,
+      Map<String, List<String>> changedVariables,
+      TaskList.@Nullable Replay replay)
+      throws IOException {
+    List<TaskList.Element> elements = new ArrayList<>();
+    Map<String, TaskList.Cell> cells = new LinkedHashMap<>();
+    for (Launch.Job job : jobs) {
+      for (int index : job.indices()) {
+        List<Launch.Share> shares = job.elements().get(index - 1);
+        elements.add(new TaskList.Element(job.label(), index, shares));
+        for (Launch.Share share : shares) {
+          if (!cells.containsKey(share.cell())) {
+            List<String> changed = changedVariables.getOrDefault(share.cell(), List.of());
+            cells.put(share.cell(), taskOf(share.cell(), need, changed));
+          }
+        }
+      }
+    }
+    return new TaskList(
+        TaskList.FORMAT,
+        folder,
+        tools.folder(),
+        tools.optionsForQuickStart(),
+        launch,
+        intent.retryBefore(),
+        new TaskList.Allotment(
+            site.scheduler(),
+            site.limits().commandTimeoutMillis(),
+            need.queueing().timeLimitSeconds(),
+            need.lanes(),
+            !sharesThisMachine,
+            onComputeNode(need.resources().wholeNodes(), AnalysisCpus.USUAL)),
+        new TaskList.Surroundings(
+            intent.origin().folder(),
+            intent.origin().packedFiles(),
+            site.software().container(),
+            site.traceDir()),
+        List.copyOf(cells.values()),
+        elements,
+        // Whoever gives that number may want runs to be made on different nodes.
+        elements.size() > 1 && site.limits().runsPerJob() == 0,
+        replay);
+  }
+
+  private TaskList.Cell taskOf(String fingerprint, Need need, List<String> changedVariables)
+      throws IOException {
+    PlannedCell cell = requireNonNull(cellsByFingerprint.get(fingerprint));
+    Launcher launcher = launcherOf(cell);
+    List<Text> words =
+        launcher.command(
+            shapeOf(cell),
+            sharesThisMachine ? lanes.processorsOfEach(need.lanes()) : 0,
+            need.resources().gpus() / need.lanes());
+    return new TaskList.Cell(
+        cell,
+        Spelling.normal(launcher.kind().name()),
+        words,
+        launcher.setsFolder(),
+        launcher.defaults(words),
+        changedVariables);
+  }
+
+  /** Where whole nodes are taken, the job script runs on a launch node that all users share. */
+  private static List<String> onComputeNode(boolean takesWholeNodes, int cpus) {
+    return takesWholeNodes
+        ? List.of("jsrun", "-n", "1", "--cpu_per_rs", String.valueOf(cpus), "--bind", "rs")
+        : List.of();
   }
 
   private void addAnalysis(AnalysisStage stage, int part, int fittingCpus) throws IOException {
@@ -370,35 +420,6 @@ public final class JobWriter {
     // A queue of its own is usually one of the site's ordinary ones.
     boolean takesWholeNode = sharesQueue && intent.cells().stream().anyMatch(this::takesWholeNodes);
     int cpus = takesWholeNode && analysis.cpus() == 0 ? AnalysisCpus.USUAL : fittingCpus;
-    // There the job script itself runs on a launch node that all users share.
-    String onComputeNode = takesWholeNode ? "jsrun -n 1 --cpu_per_rs " + cpus + " --bind rs " : "";
-    List<String> call = new ArrayList<>();
-    call.add("@" + tools.folder() + "/" + Tools.JVM_OPTIONS);
-    call.addAll(tools.optionsForQuickStart());
-    // The JVM needs some memory besides its heap.
-    if (memory > 0) {
-      call.addAll(
-          List.of(
-              "-Xmx" + (memory >> 10) * 3 / 4 + "k",
-              "-XX:MaxNewSize=" + Math.min(memory >> 12, 640 << 10) + "k"));
-    }
-
-    if (cpus > 0) {
-      call.add("-XX:ActiveProcessorCount=" + cpus);
-    }
-    call.addAll(
-        List.of(
-            "-jar",
-            tools.folder() + "/" + Tools.JAR,
-            "task",
-            "--protocol=" + Tools.TASK_PROTOCOL,
-            "--launch=" + launch,
-            "--stage=" + stage,
-            "--part=" + part,
-            "."));
-    if (!takesWholeNode) {
-      call.add("--environment=/proc/self/fd/" + Tools.ENVIRONMENT_DESCRIPTOR);
-    }
     add(
         new Launch.Job(stage.label(part), name, List.of(), 1),
         new JobRequest.Queueing(
@@ -408,19 +429,9 @@ public final class JobWriter {
             analysis.directives(),
             chunksWith(analysis.chunk())),
         new JobRequest.Resources(1, 1, 1, Math.max(1, cpus), memory, 0, false, takesWholeNode),
-        // The jobs that this one submits get the variables that it was given itself.
-        "exec "
-            + Tools.ENVIRONMENT_DESCRIPTOR
-            + "< <(env -0)\n"
-            + Shell.preamble(analysis.modules(), List.of())
-            + "export LC_ALL=C.UTF-8 MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX-2}\n"
-            + "granted=$(("
-            + scheduler.grantedMebibytes()
-            + "))\n((granted > 0)) || granted=\n",
-        onComputeNode
-            + Shell.quote(java())
-            + " ${granted:+-XX:MaxRAM=${granted}m} "
-            + Shell.quoteAll(call));
+        java.beforeAnalysis(),
+        java.analysis(launch, stage, part, memory, cpus, onComputeNode(takesWholeNode, cpus)),
+        StandIn.NONE);
   }
 
   private void add(
@@ -428,7 +439,8 @@ public final class JobWriter {
       JobRequest.Queueing queueing,
       JobRequest.Resources resources,
       String environment,
-      String command)
+      String command,
+      StandIn runsInSubmitter)
       throws IOException {
     var request =
         new JobRequest(
@@ -437,7 +449,7 @@ public final class JobWriter {
             root.resolve(folder).resolve(job.label()),
             queueing,
             resources);
-    var entry = new JobSet.Entry(job, request);
+    var entry = new JobSet.Entry(job, request, runsInSubmitter);
     try {
       Map<String, Object> values =
           Map.of(

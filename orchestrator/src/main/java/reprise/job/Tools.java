@@ -2,6 +2,9 @@ package reprise.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import reprise.runner.TaskCall;
+import reprise.site.Site;
+import reprise.files.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,39 +15,18 @@ import reprise.files.Bundled;
 import reprise.files.Fingerprint;
 import reprise.files.Publication;
 
-/** The jar and the runner, as a launch puts them where jobs can read them and no upgrade can. */
+/** The jar and its scripts, as a launch puts them where jobs can read them and no upgrade can. */
 public final class Tools {
-  /** Raised when jobs call {@code reprise task} in a new way. */
-  public static final int TASK_PROTOCOL = 1;
-
-  static final int ENVIRONMENT_DESCRIPTOR = 9;
-  static final String JAR = "reprise.jar";
-  static final String RUNNER = "runner";
   static final String RUNS_THEN_ANALYSIS = "runs-then-analysis";
-  static final String JVM_OPTIONS = "analysis.options";
   private static final List<String> SCRIPTS =
       List.of(
-          RUNNER,
           RUNS_THEN_ANALYSIS,
-          JVM_OPTIONS,
-          "allocation.bash",
-          "attempt.bash",
-          "deadlock.bash",
-          "follow_up.bash",
-          "watchdog.bash",
-          "pipelines.bash",
-          "inputs.bash",
-          "lanes.bash",
+          TaskCall.ANALYSIS_OPTIONS,
+          TaskCall.RUNNER_OPTIONS,
+          "collect.bash",
           "launch.bash",
           "launcher_line.bash",
-          "reads.bash",
-          "outcome.bash",
-          "collect.bash",
-          "processes.bash",
-          "publish.bash",
-          "ranks.bash",
-          "symbols.bash",
-          "verify.bash",
+          "pipelines.bash",
           "rank.bash");
 
   private final Path jarFile;
@@ -68,12 +50,15 @@ public final class Tools {
     return folder;
   }
 
-  public void install(ResultsDirectory directory) throws IOException {
+  public void install(ResultsDirectory directory, Site site) throws IOException {
+    if (site.capabilities().allocates()) {
+      JavaRuntime.install(directory);
+    }
     Publication.folder(
         directory.resolve(folder),
         draft -> {
-          if (!linkJar(draft.resolve(JAR))) {
-            Files.write(draft.resolve(JAR), jar);
+          if (!linkJar(draft.resolve(TaskCall.JAR))) {
+            Files.write(draft.resolve(TaskCall.JAR), jar);
           }
           for (String script : SCRIPTS) {
             Files.writeString(draft.resolve(script), Bundled.text("scripts/" + script));
@@ -83,11 +68,7 @@ public final class Tools {
 
   /** Only the copy that start.bash has made is sure never to change. */
   private boolean linkJar(Path link) {
-    try {
-      return Files.exists(classArchive()) && Files.exists(Files.createLink(link, jarFile));
-    } catch (IOException onAnotherFileSystem) {
-      return false;
-    }
+    return Files.exists(classArchive()) && Folders.tryToLink(link, jarFile);
   }
 
   private Path classArchive() {

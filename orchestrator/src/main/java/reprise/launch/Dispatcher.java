@@ -273,7 +273,7 @@ public final class Dispatcher {
       JobSet jobs =
           new JobWriter(intent, directory.root(), number, tools, toolchains)
               .write(runs, followUps, changedVariables, maxJobs, AnalysisCpus.of(intent));
-      tools.install(directory);
+      tools.install(directory, intent.site());
       LaunchEnvironment.store(directory, intent, toolchains);
       Site site = intent.site();
       var record =
@@ -432,9 +432,11 @@ public final class Dispatcher {
               entry.request(),
               folder.path().resolve(entry.script()),
               after,
-              () ->
-                  SmallAnalysis.standInFor(
-                      entry.job(), folder, directory, Dispatcher.this::resumeFromJob));
+              entry.job().analyses()
+                  ? cancellation ->
+                      SmallAnalysis.standInFor(
+                          entry.job(), folder, directory, Dispatcher.this::resumeFromJob)
+                  : entry.runsInSubmitter());
         } catch (SchedulerException e) {
           if (e.kind() == SchedulerException.Kind.REFUSED) {
             folder.recordEnd(

@@ -1,5 +1,7 @@
 package reprise.launch;
 
+import reprise.directory.Claims;
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,22 +29,31 @@ import reprise.scheduler.Schedulers;
  * @param unanswered why a scheduler could not be asked, by its name; its jobs are not listed
  */
 public record JobSurvey(List<Element> elements, Map<String, SchedulerException> unanswered) {
-  /** A job or array element that has not recorded its own end, as its scheduler sees it. */
+  /**
+   * A job or array element that has not recorded its own end, as its scheduler sees it.
+   *
+   * @param claimed what it is doing now, where jobs share their work
+   */
   public record Element(
-      LaunchFolder folder, Launch launch, Launch.Job job, int index, JobStatus status) {
+      LaunchFolder folder,
+      Launch launch,
+      Launch.Job job,
+      int index,
+      JobStatus status,
+      List<Launch.Share> claimed) {
     public boolean isAlive() {
       return status.state().isAlive();
     }
 
     public List<Launch.Share> shares() {
-      return job.analyses() ? List.of() : job.elements().get(index - 1);
+      return job.analyses() ? List.of() : Stream.concat(claimed.stream(), job.elements().get(index - 1).stream()).toList();
     }
   }
 
   private record Unended(
-      LaunchFolder folder, Launch launch, Launch.Job job, List<Integer> indices) {
+      LaunchFolder folder, Launch launch, Launch.Job job, List<Integer> indices, Map<String, List<Launch.Share>> claims) {
     Element element(int index, JobStatus status) {
-      return new Element(folder, launch, job, index, status);
+      return new Element(folder, launch, job, index, status, claims.getOrDefault(Claims.owner(job.label(), index), List.of()));
     }
   }
 
@@ -58,6 +69,7 @@ public record JobSurvey(List<Element> elements, Map<String, SchedulerException> 
           && !Files.isSameFile(origin, directory.root())) {
         continue;
       }
+      Map<String, List<Launch.Share>> claims = Claims.in(folder.path()).workByOwner();
       for (Launch.Job job : launch.jobs()) {
         List<Integer> indices = new ArrayList<>();
         for (int index : job.indices()) {
@@ -68,7 +80,7 @@ public record JobSurvey(List<Element> elements, Map<String, SchedulerException> 
         if (!indices.isEmpty()) {
           byScheduler
               .computeIfAbsent(launch.scheduler(), unused -> new ArrayList<>())
-              .add(new Unended(folder, launch, job, indices));
+              .add(new Unended(folder, launch, job, indices, claims));
         }
       }
     }

@@ -183,8 +183,9 @@ public record Status(
           run >= 0 && run <= share.last();
           run = open.nextSetBit(run + 1)) {
         claimed.computeIfAbsent(share.cell(), unused -> new BitSet()).set(run);
-        if (idleLanes-- > 0) {
-          running.computeIfAbsent(share.cell(), unused -> new BitSet()).set(run);
+        BitSet begun = running.computeIfAbsent(share.cell(), unused -> new BitSet());
+        if (!begun.get(run) && idleLanes-- > 0) {
+          begun.set(run);
         }
       }
     }

@@ -2,6 +2,7 @@ package reprise.local;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -39,8 +40,11 @@ public final class LocalScheduler implements Scheduler {
   /** The place of the job's name in {@code bash -c WRAPPER NAME ...}. */
   private static final int NAME_WORD = 3;
 
+  /** {@code wentWell} is completed when its work is over, whoever has done it. */
+  private record OwnJob(Process process, CompletableFuture<Boolean> wentWell) {}
+
   /** Jobs started by this process, which need not be searched for. */
-  private static final Map<String, Process> OWN_JOBS = new ConcurrentHashMap<>();
+  private static final Map<String, OwnJob> OWN_JOBS = new ConcurrentHashMap<>();
 
   private static final Semaphore OWN_JOBS_ENDED = new Semaphore(0);
 
@@ -97,15 +101,16 @@ public final class LocalScheduler implements Scheduler {
       Process process =
           Processes.startWithOpenInput(
               words, Processes.userEnvironment(), requireNonNull(script.getParent()));
-      List<Process> earlier =
+      List<OwnJob> earlier =
           OWN_JOBS.values().stream()
-              .filter(own -> after.contains(String.valueOf(own.pid())))
+              .filter(other -> after.contains(String.valueOf(other.process().pid())))
               .toList();
-      OWN_JOBS.put(job.name(), process);
+      var own = new OwnJob(process, new CompletableFuture<>());
+      OWN_JOBS.put(job.name(), own);
       var holder =
           new Thread(
               () ->
-                  hold(process, earlier, earlier.size() == after.size() ? standIn : StandIn.NONE));
+                  hold(own, earlier, earlier.size() == after.size() ? standIn : StandIn.NONE));
       holder.setDaemon(true);
       holder.start();
       return String.valueOf(process.pid());
@@ -116,20 +121,22 @@ public final class LocalScheduler implements Scheduler {
   }
 
   /** A job waits until its input is closed, which also happens if this process dies. */
-  private static void hold(Process job, List<Process> earlier, StandIn standIn) {
-    OutputStream input = job.getOutputStream();
+  private static void hold(OwnJob job, List<OwnJob> earlier, StandIn standIn) {
+    Process process = job.process();
+    OutputStream input = process.getOutputStream();
     try (input) {
       boolean allWentWell = true;
-      for (Process other : earlier) {
-        allWentWell &= other.waitFor() == 0;
+      for (OwnJob other : earlier) {
+        allWentWell &= other.wentWell().join();
       }
-      if (allWentWell && job.isAlive() && standIn.tryToDoJob()) {
-        job.destroy();
+      if (allWentWell && process.isAlive() && standIn.tryToDoJob(process.onExit())) {
+        job.wentWell().complete(true);
+        process.destroy();
       }
-    } catch (IOException | RuntimeException | InterruptedException e) {
+    } catch (IOException | RuntimeException e) {
       LOG.debug("the job starts by itself", e);
     }
-    job.onExit().join();
+    job.wentWell().complete(process.onExit().join().exitValue() == 0);
     OWN_JOBS_ENDED.release();
   }
 
@@ -137,7 +144,7 @@ public final class LocalScheduler implements Scheduler {
   public List<JobStatus> query(Commands commands, Set<String> names) {
     Stream<Long> candidates =
         OWN_JOBS.keySet().containsAll(names)
-            ? names.stream().map(OWN_JOBS::get).map(Process::pid)
+            ? names.stream().map(OWN_JOBS::get).map(own -> own.process().pid())
             : ProcessHandle.allProcesses().map(ProcessHandle::pid);
     List<JobStatus> found = new ArrayList<>();
     for (long pid : candidates.toList()) {

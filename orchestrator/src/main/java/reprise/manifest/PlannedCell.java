@@ -42,8 +42,8 @@ public record PlannedCell(
     return with(subject, folder, ingredients, recipe, List.of());
   }
 
-  public PlannedCell recordedBy(Recipe.@Nullable Recorder recorder) {
-    return with(subject, fingerprint, ingredients, recipe.recordedBy(recorder), retried);
+  public PlannedCell withHelpers(Recipe.@Nullable Recorder recorder, String keeper) {
+    return with(subject, fingerprint, ingredients, recipe.with(recorder, keeper), retried);
   }
 
   public PlannedCell madeOf(Map<String, String> other) {

@@ -19,6 +19,7 @@ import reprise.campaign.Text;
  * @param mayLackMpi tracing is on, but a run need not start MPI. Its program is then no rank, and
  *     the launchers that it calls are caught as a script's are.
  * @param recorder null for a pattern, which reads nothing, and where there is no C compiler
+ * @param keeper the program through which the runner starts runs; empty where there is no compiler
  */
 public record Recipe(
     String executable,
@@ -31,11 +32,13 @@ public record Recipe(
     @Nullable Tracer tracer,
     boolean mayLackMpi,
     @Nullable Recorder recorder,
+    String keeper,
     Observation observation,
     Guard guard) {
   public Recipe {
-    // Formats 1 and 2 have none.
+    // Formats 1 and 2 have neither.
     calledAs = requireNonNullElse(calledAs, Call.BY_PATH);
+    keeper = requireNonNullElse(keeper, "");
   }
 
   /**
@@ -61,7 +64,7 @@ public record Recipe(
     return tracer != null || mayLackMpi;
   }
 
-  Recipe recordedBy(@Nullable Recorder other) {
+  Recipe with(@Nullable Recorder other, String otherKeeper) {
     return new Recipe(
         executable,
         calledAs,
@@ -73,6 +76,7 @@ public record Recipe(
         tracer,
         mayLackMpi,
         other,
+        otherKeeper,
         observation,
         guard);
   }
@@ -85,15 +89,10 @@ public record Recipe(
    *     provides what the program or the loader would look for unseen
    */
   public record Recorder(
-      String library, String rankLibrary, String giver, String sealer, boolean needsRelay) {
+      String library, String rankLibrary, String giver, boolean needsRelay) {
     public Recorder {
       // Format 2 has none.
       giver = requireNonNullElse(giver, "");
-    }
-
-    @JsonIgnore
-    public boolean isOutdated() {
-      return giver.isEmpty();
     }
   }
 

@@ -404,6 +404,7 @@ final class CellPlanner {
         tracer(),
         false,
         recorder(),
+        Recorders.shipKeeper(software, sources.toolchains, sources.assets),
         observation,
         new Recipe.Guard(verified, names, Fingerprint.sha256(salt + values), salt, linkage));
   }

@@ -17,7 +17,7 @@ import reprise.toolchain.RecorderCompiler;
 import reprise.toolchain.Toolchains;
 
 /**
- * Builds the recorder, the giver and the sealer, which only fit the runner of their own release.
+ * Builds the recorder, the giver and the keeper, which only fit the runner of their own release.
  */
 public final class Recorders {
   private Recorders() {}
@@ -39,32 +39,41 @@ public final class Recorders {
             Sources.ship(onHost.get().library(), assets),
             Sources.ship(forRanks.get().library(), assets),
             Sources.ship(onHost.get().giver(), assets),
-            Sources.ship(onHost.get().sealer(), assets),
             needsRelay));
   }
 
-  /** A stored intent with this release's recorders, which are put into the directory. */
+  /** Empty where there is no C compiler. */
+  static String shipKeeper(
+      Site.Software software, Toolchains toolchains, Map<String, Publication.Author> assets)
+      throws IOException {
+    Optional<RecorderCompiler> onHost = toolchains.recorderOnHost(software);
+    return onHost.isEmpty() ? "" : Sources.ship(onHost.get().keeper(), assets);
+  }
+
+  /** A stored intent with this release's programs, which are put into the directory. */
   public static Intent renewedIn(Intent intent, ResultsDirectory directory, Toolchains toolchains)
       throws IOException {
     Map<String, Publication.Author> assets = new LinkedHashMap<>();
     List<PlannedCell> cells = new ArrayList<>();
     for (PlannedCell cell : intent.cells()) {
-      Recipe.Recorder stored = cell.recipe().recorder();
-      if (stored == null || !stored.isOutdated()) {
+      if (!cell.recipe().keeper().isEmpty()) {
         cells.add(cell);
         continue;
       }
       Site.Software software = intent.site().software().with(cell.overrides());
-      cells.add(
-          cell.recordedBy(
-              ship(software, stored.needsRelay(), toolchains, assets)
-                  .orElseThrow(
-                      () ->
-                          new BadInputException(
-                              "the runs of "
-                                  + cell.id()
-                                  + " need this release's recorder, but there is no gcc, clang or"
-                                  + " cc to build it"))));
+      Recipe.Recorder recorder = cell.recipe().recorder();
+      if (recorder != null) {
+        recorder =
+            ship(software, recorder.needsRelay(), toolchains, assets)
+                .orElseThrow(
+                    () ->
+                        new BadInputException(
+                            "the runs of "
+                                + cell.id()
+                                + " need this release's recorder, but there is no gcc, clang or"
+                                + " cc to build it"));
+      }
+      cells.add(cell.withHelpers(recorder, shipKeeper(software, toolchains, assets)));
     }
     Plan.install(assets, directory);
     return intent.of(cells);

@@ -49,7 +49,7 @@ public final class Processes {
   /** The environment that the user started Reprise in, without what its launcher set for Java. */
   public static Map<String, String> userEnvironment() {
     Map<String, String> environment = new HashMap<>(inherited);
-    for (String variable : List.of("LC_ALL", "MALLOC_ARENA_MAX")) {
+    for (String variable : List.of("LC_ALL", "MALLOC_ARENA_MAX", "_JAVA_SR_SIGNUM")) {
       String original = environment.remove("REPRISE_USER_" + variable);
       if (original != null) {
         environment.compute(variable, (name, ours) -> original.isEmpty() ? null : original);
@@ -143,6 +143,16 @@ public final class Processes {
     STARTED.removeIf(earlier -> !earlier.isAlive());
     STARTED.push(process);
     return process;
+  }
+
+  /** For tidying up, which has to be done even while Reprise is being interrupted. */
+  public static void runEvenIfInterrupted(List<String> words) throws IOException {
+    var command = new ProcessBuilder(words).redirectErrorStream(true);
+    command.environment().clear();
+    command.environment().putAll(userEnvironment());
+    Process process = command.redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    process.onExit().completeOnTimeout(process, GRACE.toMillis(), TimeUnit.MILLISECONDS).join();
+    process.destroyForcibly();
   }
 
   public static void sleep(Duration time) throws InterruptedIOException {

@@ -1,5 +1,10 @@
 package reprise.rerun;
 
+import reprise.directory.JobEnd;
+import reprise.directory.AttemptNames;
+import java.util.HashSet;
+import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +42,6 @@ import reprise.toolchain.Toolchains;
 /** Runs a cell's program once more, as a job of its own, with the choices of a recorded run. */
 public final class ReplayJob {
   private static final String NAME = "replay";
-  private static final String ATTEMPTS = "attempts";
   private static final Duration LOOK_AGAIN = Duration.ofMillis(50);
 
   private static final Duration AFTER_DEBUGGER = Duration.ofSeconds(8);
@@ -55,7 +59,7 @@ public final class ReplayJob {
   public static ReplayJob of(
       ResultsDirectory directory, Intent intent, PlannedCell cell, RecordedRun run, ReplayPlan plan)
       throws IOException {
-    Path attempts = directory.cell(cell.fingerprint()).path().resolve(ATTEMPTS);
+    Path attempts = directory.cell(cell.fingerprint()).path().resolve(AttemptNames.FOLDER);
     Optional<Path> ownFolder =
         run.record()
             .map(RunRecord::attempt)
@@ -117,7 +121,7 @@ public final class ReplayJob {
         request,
         debuggedRank == null ? cell.recipe().timeoutMillis() : 0,
         recordedFolder.map(Path::toString).orElse(""));
-    tools.install(directory);
+    tools.install(directory, intent.site());
     JobSet jobs =
         new JobWriter(intent, directory.root(), 0, tools, toolchains)
             .writeReplay(cell, directory.root().relativize(folder).toString(), NAME, debuggedRank);
@@ -125,8 +129,8 @@ public final class ReplayJob {
       Files.writeString(folder.resolve(file.getKey()), file.getValue());
     }
     JobSet.Entry job = jobs.entries().get(0);
-    String id = scheduler.submit(commands, job.request(), folder.resolve(job.script()), List.of());
-    Path end = folder.resolve(job.job().label() + ".1.end");
+    String id = scheduler.submit(commands, job.request(), folder.resolve(job.script()), List.of(), job.runsInSubmitter());
+    Path end = JobEnd.fileIn(folder, job.job().label(), 1);
     follow(job.job(), id, end, debuggedRank != null);
     if (!Files.isDirectory(runs.run(NAME))) {
       throw new IOException(
@@ -137,14 +141,14 @@ public final class ReplayJob {
 
   private void follow(Launch.Job job, String id, Path end, boolean debugs) throws IOException {
     Duration betweenQueries = scheduler.capabilities().shortestPoll().multipliedBy(5);
-    boolean awaitsRank = debugs;
+    Set<Path> debugged = new HashSet<>();
     for (Instant asked = Instant.now(); !Files.exists(end); Processes.sleep(LOOK_AGAIN)) {
-      Optional<String> process = awaitsRank ? processToDebug() : Optional.empty();
-      if (process.isPresent()) {
-        awaitsRank = false;
-        debug(process.get());
-        // Whoever leaves the debugger has seen enough, and the other ranks may wait for ever.
-        endUnlessDone(id, end);
+      for (Path sign : debugs ? signsOfWaitingRanks() : List.<Path>of()) {
+        if (debugged.add(sign)) {
+          debug(sign.toString().replaceFirst("(?s).*\\.", ""));
+          // Whoever leaves the debugger has seen enough, and the other ranks may wait for ever.
+          endUnlessDone(id, requireNonNull(sign.getParent()));
+        }
       }
       if (Instant.now().isAfter(asked.plus(betweenQueries))) {
         asked = Instant.now();
@@ -160,12 +164,13 @@ public final class ReplayJob {
         .anyMatch(status -> status.state().isAlive());
   }
 
-  private void endUnlessDone(String id, Path end) throws IOException {
+  /** The run goes on if that MPI launch comes to its end. */
+  private void endUnlessDone(String id, Path traces) throws IOException {
     Instant deadline = Instant.now().plus(AFTER_DEBUGGER);
-    while (!Files.exists(end) && Instant.now().isBefore(deadline)) {
+    while (hasOpenTrace(traces) && Instant.now().isBefore(deadline)) {
       Processes.sleep(LOOK_AGAIN);
     }
-    if (!Files.exists(end)) {
+    if (hasOpenTrace(traces)) {
       scheduler.cancel(commands, List.of(id));
       throw new IOException("The replay was ended with its debugger.");
     }
@@ -186,20 +191,28 @@ public final class ReplayJob {
             "echo The rank waits in MPI_Init. Set breakpoints, then type: continue\\n"));
   }
 
-  private Optional<String> processToDebug() throws IOException {
-    Optional<Path> attempt = attempt();
-    List<String> signs =
-        attempt.isEmpty()
-            ? List.of()
-            : Folders.names(attempt.get().resolve(CellFolder.RANK_TRACES));
-    return signs.stream()
-        .filter(sign -> sign.startsWith("debug-"))
-        .map(sign -> sign.substring(sign.lastIndexOf('.') + 1))
-        .findFirst();
+  private static boolean hasOpenTrace(Path traces) throws IOException {
+    return Folders.unsortedNames(traces).stream().anyMatch(name -> name.endsWith(".open"));
+  }
+
+  /** One for each MPI launch so far. Its name ends in the rank's process id. */
+  private List<Path> signsOfWaitingRanks() throws IOException {
+    List<Path> signs = new ArrayList<>();
+    for (Path attempt : attempt().stream().toList()) {
+      Path traces = attempt.resolve(CellFolder.RANK_TRACES);
+      for (String launch : Folders.names(traces)) {
+        if (Files.isDirectory(traces.resolve(launch))) {
+          Folders.names(traces.resolve(launch)).stream()
+              .filter(name -> name.startsWith("debug-"))
+              .forEach(name -> signs.add(traces.resolve(launch).resolve(name)));
+        }
+      }
+    }
+    return signs;
   }
 
   private Optional<Path> attempt() throws IOException {
-    Path attempts = folder.resolve(ATTEMPTS);
+    Path attempts = folder.resolve(AttemptNames.FOLDER);
     return Stream.concat(
             Folders.names(attempts).stream().map(attempts::resolve), recordedFolder.stream())
         .filter(path -> Files.exists(path.resolve("stderr.log")))

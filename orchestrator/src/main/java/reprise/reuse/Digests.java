@@ -23,17 +23,23 @@ import reprise.site.UserFolders;
  * the sealer in the results directory, and by this class in the user's cache.
  */
 public final class Digests {
-  private final Map<String, String> sealed = new HashMap<>();
+  private final Map<String, String> sealed;
   private final Memo<Path, String> known = new Memo<>();
 
   public Digests(ResultsDirectory directory) throws IOException {
-    Path list = directory.resolve(ResultsDirectory.DIGESTS);
+    sealed = listedIn(directory.resolve(ResultsDirectory.DIGESTS));
+  }
+
+  /** By their files' stamps. */
+  public static Map<String, String> listedIn(Path list) throws IOException {
+    Map<String, String> digests = new HashMap<>();
     if (Files.exists(list)) {
       Pattern.compile("(?m)^([0-9-]+) (\\p{XDigit}{64})$")
           .matcher(TextFiles.read(list))
           .results()
-          .forEach(line -> sealed.put(line.group(1), line.group(2)));
+          .forEach(line -> digests.put(line.group(1), line.group(2)));
     }
+    return digests;
   }
 
   public String of(Path file) throws IOException {

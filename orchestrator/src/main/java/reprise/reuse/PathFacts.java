@@ -17,7 +17,6 @@ import reprise.reuse.ReadRecord.Kind;
 
 /** Holds the record's facts about paths against the file system, as the sealer would state them. */
 record PathFacts(Path folder, Digests digests) {
-  private static final String NOT_ZERO = "some";
 
   /** A fact that is about no path always holds. */
   boolean holds(Fact fact) throws IOException {
@@ -29,7 +28,7 @@ record PathFacts(Path folder, Digests digests) {
       case REWRITTEN -> hasDigest(path, fact.value());
       case APPENDED ->
           Files.isReadable(path)
-              && fact.value().equals(startOf(path, Long.parseLong(fact.value().split(" ", -1)[0])));
+              && fact.value().equals(ReadRecord.startOf(path, fact.appendedAfter()));
       case FOLDER ->
           Files.isDirectory(path)
               && visible(path, Folders.unsortedNames(path))
@@ -39,7 +38,7 @@ record PathFacts(Path folder, Digests digests) {
       case EMPTY -> !Files.exists(path) || sizeOf(path).equals("0");
       case TYPE -> fact.value().equals(typeOf(path));
       case SIZE ->
-          fact.value().equals(NOT_ZERO)
+          fact.value().equals(ReadRecord.SIZE_NOT_ZERO)
               ? sizeOf(path).matches("[1-9].*")
               : fact.value().equals(sizeOf(path));
       case LINK -> fact.value().equals(targetOf(path));
@@ -74,16 +73,12 @@ record PathFacts(Path folder, Digests digests) {
       return fact.with(Kind.PRESENT, "");
     }
     return fact.kind() == Kind.APPENDED
-        ? fact.with(Kind.APPENDED, startOf(path, Files.size(path)))
+        ? fact.with(Kind.APPENDED, ReadRecord.startOf(path, Files.size(path)))
         : fact.with(fact.kind() == Kind.REWRITTEN ? Kind.REWRITTEN : Kind.FILE, digests.of(path));
   }
 
   boolean hasDigest(Path file, String digest) throws IOException {
     return Files.isRegularFile(file) && Files.isReadable(file) && digests.of(file).equals(digest);
-  }
-
-  private static String startOf(Path file, long bytes) throws IOException {
-    return bytes + " " + Fingerprint.sha256OfStart(file, bytes);
   }
 
   private static String typeOf(Path path) throws IOException {

@@ -2,6 +2,12 @@ package reprise.reuse;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.function.Function;
+import java.nio.file.FileSystemException;
+import reprise.files.RawNames;
+import reprise.files.Fingerprint;
+import reprise.process.ThisHost;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -31,6 +37,9 @@ import reprise.manifest.Launch;
  * What a cell's runs have read, as the sealer has recorded it. docs/formats.md describes the files.
  */
 public record ReadRecord(Collection<Fact> facts) {
+  /** The value of {@link Kind#SIZE} where only this much was learnt. */
+  public static final String SIZE_NOT_ZERO = "some";
+
   private static final int FORMAT = 2;
 
   private static final String FOLDER = "reads";
@@ -38,7 +47,7 @@ public record ReadRecord(Collection<Fact> facts) {
   /** The loader's settings, which only format 1 took for inputs. */
   private static final Pattern LOADERS = Pattern.compile("(?s)/etc/ld\\.so\\.conf(\\.d(/.*)?)?");
 
-  /** The sealer has the same list. */
+  /** The recorder has the same list. */
   private static final Pattern INSTALLED = Pattern.compile("(?s)/(usr|lib|lib64|bin|sbin|etc)/.*");
 
   /** What a fact says of its subject. */
@@ -76,7 +85,7 @@ public record ReadRecord(Collection<Fact> facts) {
       return compareTo(WRITTEN) <= 0;
     }
 
-    private boolean isAboutPath() {
+    public boolean isAboutPath() {
       return compareTo(LINK) <= 0;
     }
   }
@@ -91,10 +100,24 @@ public record ReadRecord(Collection<Fact> facts) {
   public record Fact(Kind kind, String subject, String value, String host, FileTime time) {
     /** Whether it is about the operating system's own files, which each host has for itself. */
     public boolean isInstalled() {
-      return INSTALLED.matcher(subject).matches();
+      return ReadRecord.isInstalled(subject);
     }
 
-    Fact with(Kind otherKind, String otherValue) {
+    /** A later fact with the same key takes this one's place. */
+    public String key() {
+      return kind.isStateOfPath() ? keyOfState(subject) : kind + " " + subject;
+    }
+
+    public static String keyOfState(String path) {
+      return " " + path;
+    }
+
+    /** For {@link Kind#APPENDED}, how many bytes the file had at first. */
+    public long appendedAfter() {
+      return Long.parseLong(value.substring(0, value.indexOf(' ')));
+    }
+
+    public Fact with(Kind otherKind, String otherValue) {
       return new Fact(otherKind, subject, otherValue, host, time);
     }
   }
@@ -102,11 +125,10 @@ public record ReadRecord(Collection<Fact> facts) {
   /** Has no facts before a first run has ended. */
   public static ReadRecord of(CellFolder cell) throws IOException {
     Map<String, Fact> facts = new LinkedHashMap<>();
-    Path folder = cell.path().resolve(FOLDER);
-    int parts = Folders.unsortedNames(folder).size();
-    for (int part = 1; part <= parts; part++) {
-      for (Fact fact : readPart(folder.resolve(String.valueOf(part)))) {
-        facts.put((fact.kind().isStateOfPath() ? "" : fact.kind()) + " " + fact.subject(), fact);
+    int parts = countParts(cell);
+    for (int number = 1; number <= parts; number++) {
+      for (Fact fact : readPart(part(cell, number), bytes -> new String(bytes, UTF_8))) {
+        facts.put(fact.key(), fact);
       }
     }
     Set<String> written =
@@ -121,34 +143,59 @@ public record ReadRecord(Collection<Fact> facts) {
     return new ReadRecord(facts.values());
   }
 
-  /** Adds the next part as the sealer does, by a hard link that only one writer can win. */
+  public static boolean isInstalled(String path) {
+    return INSTALLED.matcher(path).matches();
+  }
+
+  /** The value of {@link Kind#APPENDED} for a file's first bytes. */
+  public static String startOf(Path file, long bytes) throws IOException {
+    return bytes + " " + Fingerprint.sha256OfPart(file, 0, bytes);
+  }
+
+  public static Path part(CellFolder cell, int number) {
+    return cell.path().resolve(FOLDER).resolve(String.valueOf(number));
+  }
+
+  private static int countParts(CellFolder cell) throws IOException {
+    return Folders.unsortedNames(cell.path().resolve(FOLDER)).size();
+  }
+
   static void add(CellFolder cell, List<Fact> facts) throws IOException {
-    if (facts.isEmpty()) {
-      return;
-    }
-    var text = new StringBuilder(FORMAT + "\0" + Launch.Submitter.current().host() + "\0");
-    facts.forEach(
-        fact ->
-            Stream.of(fact.kind().name().toLowerCase(Locale.ROOT), fact.subject(), fact.value())
-                .forEach(field -> text.append(field).append('\0')));
-    Path folder = cell.path().resolve(FOLDER);
-    Path draft = cell.path().resolve(Publication.DRAFT_PREFIX + UUID.randomUUID());
-    Files.writeString(Folders.makePrivate(Files.createFile(draft)), text.append("end\0"));
-    while (true) {
-      try {
-        Path part = folder.resolve(String.valueOf(Folders.unsortedNames(folder).size() + 1));
-        Files.createLink(part, draft);
-        Files.delete(draft);
-        return;
-      } catch (FileAlreadyExistsException e) {
-        // A run has added a part meanwhile.
-      }
+    boolean isAdded = facts.isEmpty();
+    while (!isAdded) {
+      isAdded = addPart(cell, countParts(cell) + 1, facts);
     }
   }
 
-  private static List<Fact> readPart(Path file) throws IOException {
+  /** By a hard link that only one writer can win. Returns false if another has. */
+  public static boolean addPart(CellFolder cell, int number, List<Fact> facts) throws IOException {
+    var text = new StringBuilder(FORMAT + "\0" + ThisHost.NAME + "\0");
+    for (Fact fact : facts) {
+      text.append(
+          String.join(
+              "\0", fact.kind().name().toLowerCase(Locale.ROOT), fact.subject(), fact.value(), ""));
+    }
+    Files.createDirectories(cell.path().resolve(FOLDER));
+    Path draft = cell.path().resolve(Publication.DRAFT_PREFIX + UUID.randomUUID());
     try {
-      String[] fields = TextFiles.read(file).split("\0", -1);
+      // The digest of a small private file would let others try guesses at what it holds.
+      Folders.writePrivate(draft, RawNames.encode(text.append("end\0").toString()));
+      // Some file systems have no hard links. A move refuses a name that is taken, too.
+      if (!Folders.tryToLink(part(cell, number), draft)) {
+ Files.move(draft, part(cell, number));
+}
+      return true;
+    } catch (FileAlreadyExistsException e) {
+      return false;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  public static List<Fact> readPart(Path file, Function<byte[], String> decoder)
+      throws IOException {
+    try {
+      String[] fields = decoder.apply(Files.readAllBytes(file)).split("\0", -1);
       FormatVersion.require(file, Integer.parseInt(fields[0]), FORMAT);
       FileTime time = Files.getLastModifiedTime(file);
       List<Fact> facts = new ArrayList<>();

@@ -63,6 +63,11 @@ public interface Scheduler {
     Thread.sleep(longest.toMillis());
   }
 
+  /** The id by which one element of an array is cancelled. */
+  default String elementOf(String id, int index) {
+    return id;
+  }
+
   /** Ids of jobs that have ended are no error. */
   void cancel(Commands commands, List<String> ids) throws SchedulerException;
 }

@@ -1,12 +1,13 @@
 package reprise.scheduler;
 
+import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
 
 /** Does a job's work in the process that submitted it, where that is quicker. */
 @FunctionalInterface
 public interface StandIn {
-  StandIn NONE = () -> false;
+  StandIn NONE = cancellation -> false;
 
-  /** Returns whether it has done the work. If not, or if it fails, the job starts as usual. */
-  boolean tryToDoJob() throws IOException;
+  /** Returns whether it has done the work. If not, or if it fails, the job starts as usual. {@code cancellation} is completed if the job is ended meanwhile. */
+  boolean tryToDoJob(CompletableFuture<?> cancellation) throws IOException;
 }

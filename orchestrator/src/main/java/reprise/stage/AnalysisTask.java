@@ -99,6 +99,27 @@ public final class AnalysisTask {
     return task.reason == JobEnd.Reason.DONE;
   }
 
+  /**
+   * For a job that makes runs: diagnoses these cells, and returns the follow-up runs that they need.
+   * The analysis job finds all of it done.
+   */
+  public static List<Launch.Share> followUpsFor(
+      ResultsDirectory directory, int launchNumber, List<String> cells, Consumer<String> log)
+      throws IOException {
+    var task =
+        new AnalysisTask(
+            directory, directory.launch(launchNumber), AnalysisStage.REPORT, 1, intent -> {}, log);
+    List<Launch.Share> wanted = new ArrayList<>();
+    for (PlannedCell cell : task.intent.cells()) {
+      if (cells.contains(cell.fingerprint())) {
+        CellInventory compared = task.compare(cell);
+        task.diagnose(compared);
+        wanted.add(Launch.Share.ofFollowUps(cell.fingerprint(), compared.wantedFollowUps()));
+      }
+    }
+    return wanted;
+  }
+
   private void analyse() throws IOException {
     List<CellInventory> cells = new ArrayList<>();
     for (PlannedCell cell : intent.cells()) {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Builds the recorder, the giver and the sealer with a plain C compiler, since serial programs need
+ * Builds the recorder, the giver and the keeper with a plain C compiler, since serial programs need
  * them too.
  */
 public final class RecorderCompiler {
@@ -21,7 +21,7 @@ public final class RecorderCompiler {
               "library/notes",
               "library/paths",
               "library/programs"),
-          List.of("note_format.h", "shared_copies.h"));
+          List.of("note_format.h", "shared_copies.h", "system_places.def"));
 
   private static final List<String> LIBRARY =
       BuildCache.sourcesOf(
@@ -58,32 +58,6 @@ public final class RecorderCompiler {
               "library/walk_calls.c",
               "library/write_calls.c"));
   private static final List<String> GIVER = withMirror("giver/main.c");
-  private static final List<String> SEALER =
-      BuildCache.sourcesOf(
-          List.of(
-              "run_places",
-              "sealer/digests",
-              "sealer/elsewhere",
-              "sealer/factors",
-              "sealer/index",
-              "sealer/inputs",
-              "sealer/names",
-              "sealer/printers",
-              "sealer/record",
-              "sealer/rivals",
-              "sealer/scripts",
-              "sealer/shared",
-              "sealer/table",
-              "sealer/tidy",
-              "sealer/usage"),
-          List.of(
-              "factor_format.h",
-              "factors/channels.def",
-              "note_format.h",
-              "printer.h",
-              "shared_copies.h",
-              "sealer/main.c"));
-
   private final PlainCompiler compiler;
 
   RecorderCompiler(PlainCompiler compiler) {
@@ -104,17 +78,18 @@ public final class RecorderCompiler {
   }
 
   public BuildCache.Built giver() throws IOException {
-    return program("reprise-give", GIVER);
+    return program("reprise-give", "recorder", GIVER);
   }
 
-  public BuildCache.Built sealer() throws IOException {
-    return program("reprise-seal", SEALER);
+  public BuildCache.Built keeper() throws IOException {
+    return program("reprise-keep", "keeper", List.of("keeper.c"));
   }
 
-  private BuildCache.Built program(String name, List<String> sources) throws IOException {
+  private BuildCache.Built program(String name, String bundle, List<String> sources)
+      throws IOException {
     return compiler.build(
         new BuildCache.Target(
-            "", name, "recorder", sources, BuildCache.optionsFor(sources, List.of(), List.of())));
+            "", name, bundle, sources, BuildCache.optionsFor(sources, List.of(), List.of())));
   }
 
   private static List<String> withMirror(String... files) {

@@ -29,18 +29,42 @@ allow_more_ranks_than_cores() {
   export PRTE_MCA_rmaps_default_mapping_policy=${PRTE_MCA_rmaps_default_mapping_policy-:oversubscribe}
 }
 
+# Sets launcher to the words before the first program, and program to that.
 put_ranks_before_programs() {
-  local at is_first=yes
-  command=()
+  local at
+  command=() program=''
   for at in "${!words[@]}"; do
     if [[ ${roles[at]} == program ]]; then
-      # The runner asks the same launcher whether a failure was the program's.
-      [[ -z $is_first ]] || printf '%s\0' "${command[@]}" >"$attempt/caught-launcher"
-      [[ -z $is_first || -n $ranks || -z ${usual_ranks-} ]] || command+=(-n "$usual_ranks")
-      is_first=
+      if [[ -z $program ]]; then
+        launcher=("${command[@]}") program=${words[at]}
+        [[ -n $ranks || -z $usual_ranks ]] || command+=(-n "$usual_ranks")
+      fi
       command+=("${start_rank[@]}" --caught)
     fi
     command+=("${words[at]}")
+  done
+}
+
+# Sets number and folder. Launches that a script starts side by side each get their own.
+take_number() {
+  for ((number = 1; ; number++)); do
+    folder=$attempt/traces/launch-$number
+    [[ ! -e $folder ]] || continue
+    mkdir -- "$folder" 2>/dev/null && return
+    [[ -e $folder ]] || exit
+  done
+}
+
+# Sets plan to that of the recorded launch with this line, or else of the next that none has taken.
+take_plan() {
+  local - pass at
+  set -o noclobber
+  plan=$usual_plan
+  for pass in same any; do
+    for at in "${!recorded_plans[@]}"; do
+      [[ $pass == any || ${recorded_lines[at]} == "$line" ]] || continue
+      true 2>/dev/null >"$attempt/traces/taken-$at" && plan=${recorded_plans[at]} && return
+    done
   done
 }
 
@@ -99,8 +123,6 @@ add_logs() {
   done
 }
 
-add_logs
-command=("${launcher[@]}" "${start_rank[@]}" "$@")
 if [[ ${1-} == --caught ]]; then
   read_launcher_line "${@:2}"
   if [[ " ${words[*]} " == *' --multi-prog '* ]]; then
@@ -109,12 +131,23 @@ if [[ ${1-} == --caught ]]; then
   fi
   read_launchers_files
   [[ -z $shares_machine ]] || allow_more_ranks_than_cores
-  put_ranks_before_programs
 fi
 leave_recorder
 # A question such as --version starts nothing.
-[[ ${1-} != --caught || ${roles[*]} == *program* ]] || exec "${command[@]}"
-echo >>"$attempt/launches"
+[[ ${1-} != --caught || ${roles[*]} == *program* ]] || exec "${words[@]}"
+
+line="$PWD $*"
+line=${line//"$attempt"/}
+take_number
+take_plan
+start_rank+=("$number" "$plan")
+add_logs
+command=("${launcher[@]}" "${start_rank[@]}" "$@") program=${1-}
+[[ ${1-} != --caught ]] || put_ranks_before_programs
+# MpiLaunch.java reads these.
+printf '%s\0' "$line" "${program##*/}" "${launcher[@]}" >"$folder/line"
+echo "+$number" >>"$attempt/traces/order"
 run_launcher
-! failure_may_go_unseen "$@" || echo "$status" >"$attempt/launch-status"
+echo "-$number" >>"$attempt/traces/order"
+! failure_may_go_unseen "$@" || echo "$status" >"$folder/status"
 exit "$status"

@@ -1,0 +1,188 @@
+package reprise.runner;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import reprise.directory.AttemptNames;
+import reprise.directory.CellFolder;
+import reprise.directory.FollowUpFolder;
+import reprise.manifest.Recipe;
+import reprise.seal.RunPlaces;
+import reprise.seal.Sealer;
+
+/** The folder in which an attempt is made, and the files that its run starts with. */
+final class AttemptFolder {
+  final Path path;
+  final RunPlaces places;
+
+  /** The run's current folder. */
+  final Path work;
+
+  private final CellSession cell;
+  private final Order order;
+  private final Recipe recipe;
+  private final Lane lane;
+
+  AttemptFolder(CellSession cell, Order order, Lane lane) throws IOException {
+    this.cell = cell;
+    this.order = order;
+    this.lane = lane;
+    recipe = order.recipe();
+    path = create(order);
+    TaskList.Surroundings surroundings = cell.node.job.tasks().surroundings();
+    String folder = surroundings.campaignFolder();
+    places =
+        new RunPlaces(
+            cell.node.job.root().toString(),
+            path.toString(),
+            folder.equals("/") ? "" : folder,
+            surroundings.packedFiles(),
+            recipe.files().frozen() != null,
+            order.request() != null,
+            recipe.isExamined());
+    work = recipe.recorder() == null ? path.resolve("work") : Path.of(places.work());
+  }
+
+  /** A program may print its folder, so a replay works where its run did, unless another is there. */
+  private static Path create(Order order) throws IOException {
+    Optional<Path> wanted = order.request() == null ? Optional.empty() : order.request().folder();
+    Path attempts = order.folder().path().resolve(AttemptNames.FOLDER);
+    for (Path folder = wanted.orElse(attempts.resolve(AttemptNames.next())); ; ) {
+      try {
+        return Files.createDirectory(folder);
+      } catch (FileAlreadyExistsException e) {
+        folder = attempts.resolve(AttemptNames.next());
+      } catch (NoSuchFileException e) {
+        Files.createDirectories(folder.resolve("..").normalize());
+      }
+    }
+  }
+
+  Path traces() {
+    return path.resolve(CellFolder.RANK_TRACES);
+  }
+
+  Path stdout() {
+    return path.resolve("stdout.log");
+  }
+
+  Path stderr() {
+    return path.resolve("stderr.log");
+  }
+
+  Path tools() {
+    return path.resolve("tools");
+  }
+
+  void fill() throws IOException {
+    Path made = path;
+    for (Path name : path.relativize(work)) {
+      made = Files.createDirectory(made.resolve(name));
+    }
+    if (recipe.isExamined() && recipe.recorder() != null) {
+      Files.createDirectory(path.resolve(Sealer.TAKEN_FOLDER));
+    }
+    if (!recipe.observation().tools().isEmpty()) {
+      Files.createDirectory(tools());
+    }
+    FollowUpFolder.Request request = order.request();
+    Path held = request == null ? null : request.files().resolve(Sealer.HELD_FOLDER);
+    if (held != null && Files.isDirectory(held)) {
+      Files.createSymbolicLink(path.resolve(Sealer.HELD_FOLDER), held);
+    }
+    giveFiles();
+    if (cell.node.job.tasks().replay() != null) {
+      takeRebuiltPrograms();
+    } else {
+      dateOwnProgram();
+    }
+  }
+
+  private void giveFiles() throws IOException {
+    Recipe.RunFiles files = recipe.files();
+    String inputs = cell.inRoot(files.inputs());
+    Recipe.FrozenFolder frozen = files.frozen();
+    if (!inputs.isEmpty()) {
+      // Java 17 cannot ask a file system to share a file's blocks.
+      List<String> copy = new ArrayList<>(List.of("cp", "-R", "--reflink=auto"));
+      if (frozen != null) {
+        copy.add("--preserve=mode,timestamps");
+      }
+      copy.addAll(List.of("--", inputs + "/.", work.toString()));
+      lane.help(copy, Map.of(), stderr());
+    }
+    for (Map.Entry<String, String> link : files.links().entrySet()) {
+      Path place = work.resolve(link.getKey());
+      Files.createDirectories(place.resolve("..").normalize());
+      Files.createSymbolicLink(place, Path.of(link.getValue()));
+    }
+    Recipe.Call call = recipe.calledAs();
+    if (frozen != null || call.isOwnCopy()) {
+      callGiver(
+          "start",
+          frozen == null ? "" : inputs,
+          frozen == null ? "" : cell.inRoot(frozen.largeFiles()),
+          call.isOwnCopy() ? work + "/" + call.name() : "");
+    }
+  }
+
+  /** A run that was ended while it waited for a copy would wait for it again. */
+  void finishCopies() throws IOException {
+    callGiver("finish-copies");
+  }
+
+  private void callGiver(String... arguments) throws IOException {
+    Recipe.Recorder recorder = recipe.recorder();
+    if (recorder != null) {
+      List<String> words = new ArrayList<>(List.of(cell.inRoot(recorder.giver())));
+      words.addAll(List.of(arguments));
+      lane.help(words, Map.of(RunPlaces.VARIABLE, places.setting(false)), stderr());
+    }
+  }
+
+  /** The tracer knows a copy of the original by its time, which one among the inputs lacks. */
+  private void dateOwnProgram() throws IOException {
+    String name = recipe.calledAs().name();
+    String inputs = cell.inRoot(recipe.files().inputs());
+    if (recipe.calledAs().isOwnCopy()
+        && !places.isFrozen()
+        && !inputs.isEmpty()
+        && Files.exists(Path.of(inputs, name))) {
+      Files.setLastModifiedTime(
+          work.resolve(name), Files.getLastModifiedTime(Path.of(places.folder() + "/" + name)));
+    }
+  }
+
+  /** A replay takes the programs in a typed line's folder as they are now. */
+  private void takeRebuiltPrograms() throws IOException {
+    if (!places.isFrozen()) {
+      return;
+    }
+    List<Path> programs;
+    try (Stream<Path> files = Files.walk(work)) {
+      programs =
+          files
+              .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
+              .filter(Files::isExecutable)
+              .toList();
+    }
+    for (Path program : programs) {
+      Path now = Path.of(places.folder() + "/").resolve(work.relativize(program));
+      if (Files.isRegularFile(now) && Files.isExecutable(now)) {
+        Files.copy(
+            now, program, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+        // Copying keeps only microseconds.
+        Files.setLastModifiedTime(program, Files.getLastModifiedTime(now));
+      }
+    }
+  }
+}
