@@ -80,6 +80,13 @@
         <directory>../templates</directory>
         <targetPath>reprise/templates</targetPath>
       </resource>
+      <resource>
+        <directory>../tracer</directory>
+        <targetPath>reprise/tracer</targetPath>
+        <includes>
+          <include>functions.def</include>
+        </includes>
+      </resource>
     </resources>
   </build>
 </project>

@@ -2,7 +2,7 @@
 // later). usage: writer FOLDER <LINES
 //
 //   W ranks                  the size of the world
-//   F name                   the next region, from 1; 0 is the program
+//   F name role operation    the next region, from 1; 0 is the program
 //   G size member...         the next communicator, from 0
 //   L rank thread            the location of the events that follow
 //   E, X time region         enter, exit
@@ -16,37 +16,30 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_REGIONS = 4096, EVENT_CHUNK = 1 << 20, DEFINITION_CHUNK = 16 << 20 };
 
-typedef struct {
-  const char *name;
-  OTF2_CollectiveOp operation;
-  OTF2_RegionRole role;
-} collective;
+// The lines spell OTF2's constants without their prefixes. Each list has them at their values.
+#define ROLE(word) [OTF2_REGION_ROLE_##word] = #word
+#define OPERATION(word) [OTF2_COLLECTIVE_OP_##word] = #word
 
-// A name comes before those that it starts with.
-static const collective COLLECTIVES[] = {
-    {"barrier", OTF2_COLLECTIVE_OP_BARRIER, OTF2_REGION_ROLE_BARRIER},
-    {"bcast", OTF2_COLLECTIVE_OP_BCAST, OTF2_REGION_ROLE_COLL_ONE2ALL},
-    {"scatterv", OTF2_COLLECTIVE_OP_SCATTERV, OTF2_REGION_ROLE_COLL_ONE2ALL},
-    {"scatter", OTF2_COLLECTIVE_OP_SCATTER, OTF2_REGION_ROLE_COLL_ONE2ALL},
-    {"gatherv", OTF2_COLLECTIVE_OP_GATHERV, OTF2_REGION_ROLE_COLL_ALL2ONE},
-    {"gather", OTF2_COLLECTIVE_OP_GATHER, OTF2_REGION_ROLE_COLL_ALL2ONE},
-    {"allgatherv", OTF2_COLLECTIVE_OP_ALLGATHERV, OTF2_REGION_ROLE_COLL_ALL2ALL},
-    {"allgather", OTF2_COLLECTIVE_OP_ALLGATHER, OTF2_REGION_ROLE_COLL_ALL2ALL},
-    {"alltoallv", OTF2_COLLECTIVE_OP_ALLTOALLV, OTF2_REGION_ROLE_COLL_ALL2ALL},
-    {"alltoallw", OTF2_COLLECTIVE_OP_ALLTOALLW, OTF2_REGION_ROLE_COLL_ALL2ALL},
-    {"alltoall", OTF2_COLLECTIVE_OP_ALLTOALL, OTF2_REGION_ROLE_COLL_ALL2ALL},
-    {"allreduce", OTF2_COLLECTIVE_OP_ALLREDUCE, OTF2_REGION_ROLE_COLL_ALL2ALL},
-    {"reduce_scatter_block", OTF2_COLLECTIVE_OP_REDUCE_SCATTER_BLOCK,
-     OTF2_REGION_ROLE_COLL_ALL2ALL},
-    {"reduce_scatter", OTF2_COLLECTIVE_OP_REDUCE_SCATTER, OTF2_REGION_ROLE_COLL_ALL2ALL},
-    {"reduce", OTF2_COLLECTIVE_OP_REDUCE, OTF2_REGION_ROLE_COLL_ALL2ONE},
-    {"scan", OTF2_COLLECTIVE_OP_SCAN, OTF2_REGION_ROLE_COLL_OTHER},
-    {"exscan", OTF2_COLLECTIVE_OP_EXSCAN, OTF2_REGION_ROLE_COLL_OTHER},
-    {NULL, OTF2_COLLECTIVE_OP_CREATE_HANDLE, OTF2_REGION_ROLE_POINT2POINT}};
+static const char *const ROLES[UINT8_MAX] = {ROLE(POINT2POINT),  ROLE(BARRIER),
+                                             ROLE(COLL_ONE2ALL), ROLE(COLL_ALL2ONE),
+                                             ROLE(COLL_ALL2ALL), ROLE(COLL_OTHER)};
+
+static const char *const OPERATIONS[UINT8_MAX] = {
+    OPERATION(BARRIER),   OPERATION(BCAST),          OPERATION(SCATTER),
+    OPERATION(SCATTERV),  OPERATION(GATHER),         OPERATION(GATHERV),
+    OPERATION(ALLGATHER), OPERATION(ALLGATHERV),     OPERATION(ALLTOALL),
+    OPERATION(ALLTOALLV), OPERATION(ALLTOALLW),      OPERATION(ALLREDUCE),
+    OPERATION(REDUCE),    OPERATION(REDUCE_SCATTER), OPERATION(REDUCE_SCATTER_BLOCK),
+    OPERATION(SCAN),      OPERATION(EXSCAN),         OPERATION(CREATE_HANDLE)};
+
+typedef struct {
+  char name[64];
+  OTF2_RegionRole role;
+  OTF2_CollectiveOp operation;
+} region;
 
 typedef struct {
   uint32_t size;
@@ -60,7 +53,7 @@ typedef struct {
 static OTF2_Archive *archive;
 static OTF2_EvtWriter *events;
 static OTF2_GlobalDefWriter *definitions;
-static char region_names[MOST_REGIONS][64] = {"program"};
+static region regions[MOST_REGIONS] = {{.name = "program", .role = OTF2_REGION_ROLE_FUNCTION}};
 static group *groups;
 static location *locations;
 static uint32_t ranks, region_count = 1, group_count, location_count;
@@ -88,13 +81,21 @@ static int64_t next_number(void) {
   return number;
 }
 
-// A non-blocking collective has an I after "MPI_".
-static const collective *collective_of(uint32_t region) {
-  const char *name = region_names[region] + strlen("MPI_");
-  if (*name == 'I') name++;
-  const collective *known = COLLECTIVES;
-  while (known->name && strncasecmp(name, known->name, strlen(known->name))) known++;
-  return known;
+static uint8_t next_constant(const char *const words[UINT8_MAX]) {
+  char word[64];
+  require(scanf("%63s", word) == 1, "a word is missing");
+  uint8_t value = 0;
+  while (value < UINT8_MAX && (!words[value] || strcmp(words[value], word))) value++;
+  require(value < UINT8_MAX, "a function is of a kind that OTF2 does not have");
+  return value;
+}
+
+static void read_region(void) {
+  require(region_count < MOST_REGIONS, "there are too many functions");
+  region *added = &regions[region_count++];
+  require(scanf("%63s", added->name) == 1, "a function's name is missing");
+  added->role = next_constant(ROLES);
+  added->operation = next_constant(OPERATIONS);
 }
 
 static void close_location(void) {
@@ -135,7 +136,7 @@ static OTF2_ErrorCode read_message(char kind, uint64_t time) {
 }
 
 static OTF2_ErrorCode read_collective_end(char kind, uint64_t time) {
-  OTF2_CollectiveOp operation = collective_of(next_number())->operation;
+  OTF2_CollectiveOp operation = regions[next_number()].operation;
   uint32_t communicator = next_number(), root = next_number();
   uint64_t bytes = next_number(), request = next_number();
   return kind == 'C'
@@ -174,8 +175,7 @@ static void read_lines(void) {
     if (kind == 'W') {
       ranks = next_number();
     } else if (kind == 'F') {
-      require(region_count < MOST_REGIONS && scanf("%63s", region_names[region_count++]) == 1,
-              "a function cannot be named");
+      read_region();
     } else if (kind == 'G') {
       read_group();
     } else if (kind == 'L') {
@@ -216,12 +216,11 @@ static void define_locations(void) {
 }
 
 static void define_regions(OTF2_StringRef nothing) {
-  for (uint32_t region = 0; region < region_count; region++) {
-    OTF2_StringRef name = define_text(region_names[region]);
-    check(OTF2_GlobalDefWriter_WriteRegion(
-        definitions, region, name, name, nothing,
-        region ? collective_of(region)->role : OTF2_REGION_ROLE_FUNCTION,
-        region ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_USER, OTF2_REGION_FLAG_NONE, nothing, 0, 0));
+  for (uint32_t i = 0; i < region_count; i++) {
+    OTF2_StringRef name = define_text(regions[i].name);
+    check(OTF2_GlobalDefWriter_WriteRegion(definitions, i, name, name, nothing, regions[i].role,
+                                           i ? OTF2_PARADIGM_MPI : OTF2_PARADIGM_USER,
+                                           OTF2_REGION_FLAG_NONE, nothing, 0, 0));
   }
 }
 

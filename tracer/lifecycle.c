@@ -164,7 +164,7 @@ static pid_t process_to_close;
 __attribute__((destructor)) static void close_at_exit(void) {
   if (holds > 0 || process_to_close != (pid_t)syscall(SYS_getpid)) return;
   call c;
-  bool is_traced = call_begin(&c, &(entry){"MPI_Finalize", NULL, &c, false});
+  bool is_traced = call_begin(&c, &(entry){name_of_Finalize, NULL, &c, false});
   if (is_traced) record_process(&c);
   close_trace(is_traced ? &c : NULL);
 }
@@ -195,12 +195,12 @@ static int finalize(const entry *how, int (*real)(void *), void *session) {
 }
 
 int MPI_Finalize(void) {
-  entry how = {"MPI_Finalize", __builtin_return_address(0), &how, false};
+  entry how = {name_of_Finalize, __builtin_return_address(0), &how, false};
   return finalize(&how, find_next("MPI_Finalize"), NULL);
 }
 
 int PMPI_Finalize(void) {
-  entry how = {"MPI_Finalize", __builtin_return_address(0), &how, true};
+  entry how = {name_of_Finalize, __builtin_return_address(0), &how, true};
   return finalize(&how, find_next("PMPI_Finalize"), NULL);
 }
 

@@ -28,8 +28,15 @@ __attribute__((noinline)) static int count(enum fold reason, const entry *how, i
   }                                                                                    \
   ENTRY(symbol, symbol, false, parameters, arguments)                                  \
   ENTRY(P##symbol, symbol, true, parameters, arguments)
-#define COUNTED(reason, symbol) FORWARD(symbol, reason, WORDS, NAMES)
-#define ALSO_LARGE(reason, symbol) COUNTED(reason, symbol) COUNTED(reason, symbol##_c)
-#define UNKNOWN(symbol) COUNTED(FOLD_UNKNOWN_FUNCTION, symbol)
 
-#include "unmodelled.def"
+#define COUNTED_NO_C(name, reason) FORWARD(MPI_##name, reason, WORDS, NAMES)
+#define COUNTED_ALSO_C(name, reason) COUNTED_NO_C(name, reason) COUNTED_NO_C(name##_c, reason)
+
+#define FUNCTION(...)
+#define FAMILY(...)
+#define COUNTED(name, counts, reason) COUNTED_##counts(name, reason)
+#define HARMLESS(...)
+#include "functions.def"
+
+#define UNKNOWN(symbol) FORWARD(symbol, FOLD_UNKNOWN_FUNCTION, WORDS, NAMES)
+UNKNOWN_FUNCTIONS

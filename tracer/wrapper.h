@@ -10,6 +10,16 @@
 
 #define LIST(...) __VA_ARGS__
 
+// A wrapper takes its name for the trace from the table, so one without an entry does not compile.
+#define NAME_NO_C(name) __attribute__((unused)) static const char name_of_##name[] = "MPI_" #name;
+#define NAME_ALSO_C(name) NAME_NO_C(name) NAME_NO_C(name##_c)
+#define FUNCTION(name, counts, ...) NAME_##counts(name)
+#define FAMILY(blocking, immediate, persistent, counts, ...) \
+  FUNCTION(blocking, counts) FUNCTION(immediate, counts) FUNCTION(persistent, counts)
+#define COUNTED(...)
+#define HARMLESS(...)
+#include "functions.def"
+
 // Under the same C name as in mpi.h, the compiler checks a wrapper's parameters.
 #ifndef C_NAME
 #define C_NAME(symbol) symbol
@@ -40,7 +50,6 @@ void *find_next(const char *symbol);
 
 // Is followed by the body, which has the parameters, `how`, and the function `real` to call.
 #define WRAP(name, parameters, arguments)                                                   \
-  static const char name_of_##name[] = "MPI_" #name;                                        \
   __attribute__((noinline)) static int wrap_##name(const entry *how, int(*real) parameters, \
                                                    LIST parameters);                        \
   ENTRY(MPI_##name, name, false, parameters, arguments)                                     \

@@ -1,4 +1,4 @@
-// Generates the wrappers of the functions in functions.def.
+// Makes the wrapper of each function to which functions.def gives a shape.
 #include "collectives.h"
 #include "communicators.h"
 #include "noise.h"
@@ -9,16 +9,20 @@
 #include "windows.h"
 #include "wrapper.h"
 
-#define TRACED(name, parameters, arguments, before, after) \
-  WRAP(name, parameters, arguments) {                      \
-    call traced, *c = &traced;                             \
-    if (!call_begin(c, how)) return real arguments;        \
-    before;                                                \
-    int result = real arguments;                           \
-    if (call_returned(c, result)) {                        \
-      after;                                               \
-    }                                                      \
-    return call_end(c, result);                            \
-  }
+// A function without a large-count form is left out when this file is compiled for those.
+#define IF_ALSO_C(...) __VA_ARGS__
+#ifdef LARGE_COUNTS
+#define IF_NO_C(...)
+#else
+#define IF_NO_C(...) __VA_ARGS__
+#endif
 
+#define FUNCTION(name, counts, role, form, shape, ...) IF_##counts(shape(SIZED(name), __VA_ARGS__))
+#define FAMILY(blocking, immediate, persistent, counts, role, shape, ...) \
+  IF_##counts(shape(SIZED(blocking), SIZED(immediate), SIZED(persistent), __VA_ARGS__))
+#define COUNTED(...)
+#define HARMLESS(...)
+
+#include "shapes.def"
+// The table uses the shapes.
 #include "functions.def"

@@ -69,7 +69,7 @@ public final class Deadlock {
             at ->
                 at.isInsideCall()
                     && at.site() != null
-                    && at.site().function().matches("MPI_(Session_f|F)inalize"))
+                    && MpiFunction.named(at.site().function()).role() == MpiFunction.Role.FINALIZE)
         .forEach(at -> finalizing.set(at.rank()));
   }
 
@@ -190,7 +190,7 @@ public final class Deadlock {
 
   /** Ranks may mix a function with its large-count form. */
   private String nameOf(int id) {
-    return rows.path(id).function().replaceFirst("_c$", "");
+    return rows.function(id).name();
   }
 
   /** A line for each set of ranks that wait alike. */

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.LongStream;
 import reprise.graph.IndexedRun;
@@ -150,9 +151,24 @@ public final class Otf2Records {
     return regions.computeIfAbsent(
         run.sites().path(site).function(),
         function -> {
-          out.println("F " + function);
+          out.println("F " + function + " " + kindOf(run.sites().function(site)));
           return regions.size() + 1;
         });
+  }
+
+  /** OTF2's words for a region's role and for its collective operation. */
+  private static String kindOf(MpiFunction function) {
+    String operation = function.family().toUpperCase(Locale.ROOT);
+    return switch (function.role()) {
+      case BARRIER -> "BARRIER " + operation;
+      case FROM_ROOT -> "COLL_ONE2ALL " + operation;
+      case TO_ROOT -> "COLL_ALL2ONE " + operation;
+      case ALL_TO_ALL, PAIRWISE -> "COLL_ALL2ALL " + operation;
+      case PREFIX -> "COLL_OTHER " + operation;
+      // Of these, only a call that makes a communicator is ever written as a collective.
+      case SEND, RECEIVE, PROBE, PICK, NEIGHBOURS, SPLIT, FINALIZE, OTHER ->
+          "POINT2POINT CREATE_HANDLE";
+    };
   }
 
   private int communicatorOf(RankIndex rank, int number) {

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import reprise.toolchain.DeclaredFunctions;
+import reprise.model.FunctionTable;
 
 /** MPI 4 and Python, on Debian's MPIs and on those that scripts/test-newer-mpis has installed. */
 class ModernMpiIT extends WarmWorkspaceTest {
@@ -109,8 +109,8 @@ class ModernMpiIT extends WarmWorkspaceTest {
 
     assertThat(wrapped).hasSizeGreaterThan(100).isSubsetOf(exported);
     assertThat(exported)
-        .filteredOn(name -> !wrapped.contains(name) && !DeclaredFunctions.isHarmless(name))
-        .isEmpty();
+        .filteredOn(name -> !wrapped.contains(name))
+        .allMatch(FunctionTable.BUNDLED.harmless());
   }
 
   @ParameterizedTest

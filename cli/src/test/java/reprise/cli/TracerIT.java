@@ -24,6 +24,7 @@ import reprise.graph.RunFile;
 import reprise.graph.RunGraph;
 import reprise.graph.VertexKind;
 import reprise.model.CallSite;
+import reprise.model.FunctionTable;
 import reprise.model.MpiFunction;
 import reprise.model.Operation;
 import reprise.model.RankLog;
@@ -47,6 +48,7 @@ class TracerIT extends WarmWorkspaceTest {
           "collectives",
           "files");
   private static final int RANKS = 3;
+  private static final String BUILT_TRACER = "out/store/builds/*/libreprise-trace.so";
 
   private Workspace.Outcome run(
       int expectedCode, String mpi, String command, List<String> variants, String more)
@@ -260,6 +262,47 @@ class TracerIT extends WarmWorkspaceTest {
     return calls.stream()
         .filter(at -> at.operation() == Operation.COMPLETED)
         .map(at -> calls.get(at.reference()).site().function());
+  }
+
+  @Test
+  void everyEntryOfTheTableHasAWrapperUnderBothNames() throws Exception {
+    // MPICH has MPI 4, without which some wrappers are left out.
+    runCalls(0, ".mpich", List.of("modes"), "runs: 1");
+
+    assertThat(workspace.shell("nm -j --defined-only " + BUILT_TRACER).lines())
+        .containsAll(
+            FunctionTable.BUNDLED.wrapped().stream()
+                .flatMap(name -> Stream.of(name, "P" + name))
+                .toList());
+  }
+
+  @Test
+  void eachCollectiveIsExportedAsItsOwnOtf2Operation() throws Exception {
+    Prerequisites.programs("otf2-print");
+    runCalls(0, "", List.of("collectives"), "runs: 1");
+
+    workspace.reprise(0, "export", "out", "otf2", "-o", "otf2");
+
+    String printed = workspace.shell("otf2-print -Werror --show-all -L 0 otf2/traces.otf2");
+    assertThat(
+            Pattern.compile("Operation: (\\w+)")
+                .matcher(printed)
+                .results()
+                .map(found -> found.group(1))
+                .collect(joining(" ")))
+        .isEqualTo(
+            "BCAST GATHER GATHERV SCATTER SCATTERV ALLGATHER ALLGATHERV ALLTOALL ALLTOALLV"
+                + " ALLTOALLW REDUCE ALLREDUCE REDUCE_SCATTER REDUCE_SCATTER_BLOCK SCAN EXSCAN"
+                + " BARRIER ALLREDUCE");
+    Map.of(
+            "Ibarrier", "BARRIER",
+            "Scatterv", "COLL_ONE2ALL",
+            "Reduce", "COLL_ALL2ONE",
+            "Reduce_scatter", "COLL_ALL2ALL",
+            "Exscan", "COLL_OTHER")
+        .forEach(
+            (function, role) ->
+                assertThat(printed).containsPattern("\"MPI_" + function + "\".* Role: " + role));
   }
 
   @Test

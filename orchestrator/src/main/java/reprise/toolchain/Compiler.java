@@ -69,7 +69,7 @@ public final class Compiler {
           "settings.h",
           "wrapper.h",
           "functions.def",
-          "unmodelled.def");
+          "shapes.def");
 
   /** MPI lets a program ask for its version without starting. */
   private static final String PROBE =
