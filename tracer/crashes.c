@@ -9,6 +9,7 @@
 #include <unwind.h>
 
 #include "call_paths.h"
+#include "deaths.h"
 #include "signs.h"
 
 static struct sigaction earlier[NSIG];
@@ -45,6 +46,8 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
 static void on_fault(int signal, siginfo_t *cause, void *context) {
   (void)context;
   sigaction(signal, &earlier[signal], NULL);
+  // First, since unwinding a broken stack may be the last that this process does.
+  announce_fault(signal);
   backtrace trace = {open_sign("backtrace", signal), 0};
   _Unwind_Backtrace(visit, &trace);
   close(trace.file);

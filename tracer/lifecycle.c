@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "crashes.h"
+#include "deaths.h"
 #include "debugger.h"
 #include "devices.h"
 #include "exchanges.h"
@@ -111,6 +112,7 @@ static int after_init(const entry *how, nesting outer, int result) {
 
   call c;
   if (!streams_start(thread_level == MPI_THREAD_MULTIPLE) || !call_begin(&c, how)) return result;
+  deaths_start();
   plan_open();
   crashes_start();
   stalls_start(thread_level == MPI_THREAD_MULTIPLE);
@@ -156,6 +158,7 @@ static void close_trace(call *c) {
   }
   for (stream *s = newest_stream(); s; s = s->next) sites_write_folded(s);
   streams_end();
+  deaths_end();
 }
 
 // A program with sessions may start MPI again, so its trace stays open until it exits.
@@ -202,6 +205,16 @@ int MPI_Finalize(void) {
 int PMPI_Finalize(void) {
   entry how = {name_of_Finalize, __builtin_return_address(0), &how, true};
   return finalize(&how, find_next("PMPI_Finalize"), NULL);
+}
+
+WRAP(Abort, (MPI_Comm comm, int code), (comm, code)) {
+  call c;
+  bool is_traced = call_begin(&c, how);
+  announce_death(code);
+  int result = real(comm, code);
+  withdraw_death();
+  if (is_traced) call_returned(&c, result);
+  return is_traced ? call_end(&c, result) : result;
 }
 
 #if HAS_SESSIONS

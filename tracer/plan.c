@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "deaths.h"
 #include "settings.h"
 #include "signs.h"
 
@@ -25,6 +26,7 @@ static _Noreturn void give_up(const char *message) {
   dprintf(open_sign("departed", 0), "%s\n", message);
   fprintf(stderr, "reprise: %s\n", message);
   fflush(stdout);
+  announce_death(EXIT_FAILURE);
   _exit(EXIT_FAILURE);
 }
 

@@ -9,12 +9,16 @@
 #include <unistd.h>
 
 #include "calls.h"
+#include "deaths.h"
 #include "settings.h"
 #include "signs.h"
 #include "threads.h"
 
 // Many ranks wait longer before they trouble the file system.
 enum { TICK_US = 250000, TICKS_OF_A_STALL = 3, RANKS_FOR_ANOTHER_TICK = 32 };
+
+// The first tick may come at once, so this many take a second at least.
+enum { TICKS_OF_SURVIVAL = 5 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool has_ended, waits_for_threads;
@@ -71,10 +75,20 @@ static void look(void) {
   }
 }
 
+// Runtimes such as Java's and Julia's handle faults of their own, and go on.
+static void notice_survival(void) {
+  static int ticks;
+  ticks = is_fault_announced() ? ticks + 1 : 0;
+  if (ticks < TICKS_OF_SURVIVAL) return;
+  withdraw_fault();
+  ticks = 0;
+}
+
 static void *keep_watch(void *unused) {
   set_nesting(INSIDE_MPI);
   for (bool goes_on = true; goes_on;) {
     usleep(TICK_US);
+    notice_survival();
     pthread_mutex_lock(&lock);
     look();
     goes_on = !has_ended;

@@ -1,5 +1,6 @@
 // A thread that tells the runner while this rank is stuck in one MPI call. When all ranks are, the
-// runner asks for their traces, from which Reprise decides whether that is a deadlock.
+// runner asks for their traces, from which Reprise decides whether that is a deadlock. It also
+// withdraws the sign of a fault that the rank has survived.
 #pragma once
 
 #include <stdbool.h>

@@ -440,6 +440,59 @@ class TracerIT extends WarmWorkspaceTest {
         .containsExactly("MPI_Sendrecv SEND", "MPI_Sendrecv POST");
   }
 
+  private void buildDeaths(String mpi) throws Exception {
+    runCalls(0, mpi, List.of("modes"), "runs: 1");
+    workspace.shell(
+        """
+        mpicc$1 -DLIBRARY -fPIC -shared "$2" -o liblate.so
+        mpicc$1 "$2" -L. -llate -Wl,-rpath,"$PWD" -o deaths
+        """,
+        mpi,
+        Workspace.RESOURCES.resolve("deaths.c").toString());
+    workspace.environment.putAll(
+        Map.of("OMPI_ALLOW_RUN_AS_ROOT", "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"));
+  }
+
+  /** What the rank saw of its sign, and the signs that are left. No runner tidies them away. */
+  private List<String> signsAfter(String mpi, String ending) throws Exception {
+    return workspace
+        .shell(
+            """
+            rm -rf traces; mkdir traces; ulimit -c 0
+            mpirun$1 -n 1 env REPRISE_TRACE_DIR=traces LD_PRELOAD="$(realpath $3)" ./deaths $2 >log || true
+            ls traces/rank-0-of-1.* >/dev/null
+            { cat log; ls traces; } | grep -xE 'announced|withdrawn|died-.*' || true
+            """,
+            mpi,
+            ending,
+            BUILT_TRACER)
+        .lines()
+        .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ".mpich"})
+  void aRankThatEndsWithItsTraceOpenLeavesOneSignOfTheCause(String mpi) throws Exception {
+    buildDeaths(mpi);
+
+    assertThat(signsAfter(mpi, "fault")).containsExactly("died-0-of-1.139");
+    assertThat(signsAfter(mpi, "exit_in_handler")).containsExactly("died-0-of-1.139");
+    assertThat(signsAfter(mpi, "abort")).containsExactly("died-0-of-1.7");
+    assertThat(signsAfter(mpi, "exit")).containsExactly("died-0-of-1.0");
+    assertThat(signsAfter(mpi, "return")).containsExactly("died-0-of-1.0");
+  }
+
+  @Test
+  void aRankThatGoesOnToCloseItsTraceLeavesNoSignOfDeath() throws Exception {
+    buildDeaths("");
+
+    assertThat(signsAfter("", "survive")).containsExactly("announced", "withdrawn");
+    assertThat(signsAfter("", "survive_and_finalize")).containsExactly("announced");
+    assertThat(signsAfter("", "fork")).isEmpty();
+    assertThat(signsAfter("", "finalize_in_library")).isEmpty();
+    assertThat(signsAfter("", "fault_after_finalize")).isEmpty();
+  }
+
   @Test
   @TakesLong
   void noiseBringsOutARareRaceAndLeavesADeterministicProgramAlone() throws Exception {

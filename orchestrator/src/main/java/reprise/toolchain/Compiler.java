@@ -28,6 +28,7 @@ public final class Compiler {
           "communicators",
           "crashes",
           "crc32c",
+          "deaths",
           "debugger",
           "devices",
           "exchanges",
