@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "crashes.h"
+#include "deaths.h"
 #include "debugger.h"
 #include "devices.h"
 #include "exchanges.h"
@@ -111,6 +112,7 @@ static int after_init(const entry *how, nesting outer, int result) {
 
   call c;
   if (!streams_start(thread_level == MPI_THREAD_MULTIPLE) || !call_begin(&c, how)) return result;
+  deaths_start();
   plan_open();
   crashes_start();
   stalls_start(thread_level == MPI_THREAD_MULTIPLE);
@@ -156,6 +158,7 @@ static void close_trace(call *c) {
   }
   for (stream *s = newest_stream(); s; s = s->next) sites_write_folded(s);
   streams_end();
+  deaths_end();
 }
 
 // A program with sessions may start MPI again, so its trace stays open until it exits.
@@ -164,7 +167,7 @@ static pid_t process_to_close;
 __attribute__((destructor)) static void close_at_exit(void) {
   if (holds > 0 || process_to_close != (pid_t)syscall(SYS_getpid)) return;
   call c;
-  bool is_traced = call_begin(&c, &(entry){"MPI_Finalize", NULL, &c, false});
+  bool is_traced = call_begin(&c, &(entry){name_of_Finalize, NULL, &c, false});
   if (is_traced) record_process(&c);
   close_trace(is_traced ? &c : NULL);
 }
@@ -195,13 +198,23 @@ static int finalize(const entry *how, int (*real)(void *), void *session) {
 }
 
 int MPI_Finalize(void) {
-  entry how = {"MPI_Finalize", __builtin_return_address(0), &how, false};
+  entry how = {name_of_Finalize, __builtin_return_address(0), &how, false};
   return finalize(&how, find_next("MPI_Finalize"), NULL);
 }
 
 int PMPI_Finalize(void) {
-  entry how = {"MPI_Finalize", __builtin_return_address(0), &how, true};
+  entry how = {name_of_Finalize, __builtin_return_address(0), &how, true};
   return finalize(&how, find_next("PMPI_Finalize"), NULL);
+}
+
+WRAP(Abort, (MPI_Comm comm, int code), (comm, code)) {
+  call c;
+  bool is_traced = call_begin(&c, how);
+  announce_death(code);
+  int result = real(comm, code);
+  withdraw_death();
+  if (is_traced) call_returned(&c, result);
+  return is_traced ? call_end(&c, result) : result;
 }
 
 #if HAS_SESSIONS

@@ -24,6 +24,7 @@ import reprise.graph.RunFile;
 import reprise.graph.RunGraph;
 import reprise.graph.VertexKind;
 import reprise.model.CallSite;
+import reprise.model.FunctionTable;
 import reprise.model.MpiFunction;
 import reprise.model.Operation;
 import reprise.model.RankLog;
@@ -47,6 +48,7 @@ class TracerIT extends WarmWorkspaceTest {
           "collectives",
           "files");
   private static final int RANKS = 3;
+  private static final String BUILT_TRACER = "out/store/builds/*/libreprise-trace.so";
 
   private Workspace.Outcome run(
       int expectedCode, String mpi, String command, List<String> variants, String more)
@@ -263,6 +265,47 @@ class TracerIT extends WarmWorkspaceTest {
   }
 
   @Test
+  void everyEntryOfTheTableHasAWrapperUnderBothNames() throws Exception {
+    // MPICH has MPI 4, without which some wrappers are left out.
+    runCalls(0, ".mpich", List.of("modes"), "runs: 1");
+
+    assertThat(workspace.shell("nm -j --defined-only " + BUILT_TRACER).lines())
+        .containsAll(
+            FunctionTable.BUNDLED.wrapped().stream()
+                .flatMap(name -> Stream.of(name, "P" + name))
+                .toList());
+  }
+
+  @Test
+  void eachCollectiveIsExportedAsItsOwnOtf2Operation() throws Exception {
+    Prerequisites.programs("otf2-print");
+    runCalls(0, "", List.of("collectives"), "runs: 1");
+
+    workspace.reprise(0, "export", "out", "otf2", "-o", "otf2");
+
+    String printed = workspace.shell("otf2-print -Werror --show-all -L 0 otf2/traces.otf2");
+    assertThat(
+            Pattern.compile("Operation: (\\w+)")
+                .matcher(printed)
+                .results()
+                .map(found -> found.group(1))
+                .collect(joining(" ")))
+        .isEqualTo(
+            "BCAST GATHER GATHERV SCATTER SCATTERV ALLGATHER ALLGATHERV ALLTOALL ALLTOALLV"
+                + " ALLTOALLW REDUCE ALLREDUCE REDUCE_SCATTER REDUCE_SCATTER_BLOCK SCAN EXSCAN"
+                + " BARRIER ALLREDUCE");
+    Map.of(
+            "Ibarrier", "BARRIER",
+            "Scatterv", "COLL_ONE2ALL",
+            "Reduce", "COLL_ALL2ONE",
+            "Reduce_scatter", "COLL_ALL2ALL",
+            "Exscan", "COLL_OTHER")
+        .forEach(
+            (function, role) ->
+                assertThat(printed).containsPattern("\"MPI_" + function + "\".* Role: " + role));
+  }
+
+  @Test
   void pollsThatTellNothingNewAreOnlyCounted() throws Exception {
     runCalls(0, "", List.of("repeated_polls"), "runs: 1");
 
@@ -395,6 +438,59 @@ class TracerIT extends WarmWorkspaceTest {
     assertThat(calls.subList(calls.size() - 2, calls.size()))
         .extracting(at -> at.site().function() + " " + at.operation())
         .containsExactly("MPI_Sendrecv SEND", "MPI_Sendrecv POST");
+  }
+
+  private void buildDeaths(String mpi) throws Exception {
+    runCalls(0, mpi, List.of("modes"), "runs: 1");
+    workspace.shell(
+        """
+        mpicc$1 -DLIBRARY -fPIC -shared "$2" -o liblate.so
+        mpicc$1 "$2" -L. -llate -Wl,-rpath,"$PWD" -o deaths
+        """,
+        mpi,
+        Workspace.RESOURCES.resolve("deaths.c").toString());
+    workspace.environment.putAll(
+        Map.of("OMPI_ALLOW_RUN_AS_ROOT", "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"));
+  }
+
+  /** What the rank saw of its sign, and the signs that are left. No runner tidies them away. */
+  private List<String> signsAfter(String mpi, String ending) throws Exception {
+    return workspace
+        .shell(
+            """
+            rm -rf traces; mkdir traces; ulimit -c 0
+            mpirun$1 -n 1 env REPRISE_TRACE_DIR=traces LD_PRELOAD="$(realpath $3)" ./deaths $2 >log || true
+            ls traces/rank-0-of-1.* >/dev/null
+            { cat log; ls traces; } | grep -xE 'announced|withdrawn|died-.*' || true
+            """,
+            mpi,
+            ending,
+            BUILT_TRACER)
+        .lines()
+        .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ".mpich"})
+  void aRankThatEndsWithItsTraceOpenLeavesOneSignOfTheCause(String mpi) throws Exception {
+    buildDeaths(mpi);
+
+    assertThat(signsAfter(mpi, "fault")).containsExactly("died-0-of-1.139");
+    assertThat(signsAfter(mpi, "exit_in_handler")).containsExactly("died-0-of-1.139");
+    assertThat(signsAfter(mpi, "abort")).containsExactly("died-0-of-1.7");
+    assertThat(signsAfter(mpi, "exit")).containsExactly("died-0-of-1.0");
+    assertThat(signsAfter(mpi, "return")).containsExactly("died-0-of-1.0");
+  }
+
+  @Test
+  void aRankThatGoesOnToCloseItsTraceLeavesNoSignOfDeath() throws Exception {
+    buildDeaths("");
+
+    assertThat(signsAfter("", "survive")).containsExactly("announced", "withdrawn");
+    assertThat(signsAfter("", "survive_and_finalize")).containsExactly("announced");
+    assertThat(signsAfter("", "fork")).isEmpty();
+    assertThat(signsAfter("", "finalize_in_library")).isEmpty();
+    assertThat(signsAfter("", "fault_after_finalize")).isEmpty();
   }
 
   @Test

@@ -28,6 +28,7 @@ public final class Compiler {
           "communicators",
           "crashes",
           "crc32c",
+          "deaths",
           "debugger",
           "devices",
           "exchanges",
@@ -69,7 +70,7 @@ public final class Compiler {
           "settings.h",
           "wrapper.h",
           "functions.def",
-          "unmodelled.def");
+          "shapes.def");
 
   /** MPI lets a program ask for its version without starting. */
   private static final String PROBE =
