@@ -45,7 +45,9 @@ public final class FirstOtherCall {
     }
     return new ValueComparer(b, a, setAside)
         .origins().stream()
-            .min(Comparator.comparingInt(ValueComparer.Origin::position))
+            .min(
+                Comparator.comparingInt((ValueComparer.Origin origin) -> origin.path().launch())
+                    .thenComparingInt(ValueComparer.Origin::position))
             .map(FirstOtherCall::describe)
             .or(() -> firstOtherEvent(a, b));
   }
@@ -103,7 +105,9 @@ public final class FirstOtherCall {
         .filter(rank -> !a.timeline().threaded().get(rank) && !b.timeline().threaded().get(rank))
         .filter(rank -> eventsAlike(a, b, rank) < Math.min(eventsOf(a, rank), eventsOf(b, rank)))
         .mapToObj(rank -> pairAt(a, b, rank, eventsAlike(a, b, rank)))
-        .min(Comparator.comparingInt(Pair::position))
+        .min(
+            Comparator.comparingInt((Pair pair) -> pair.after.launch())
+                .thenComparingInt(Pair::position))
         .map(
             pair ->
                 "The calls first differ at "

@@ -28,7 +28,8 @@ public record BlockFormat(String magic, int version) {
       if (!magic.equals(new String(input.take(magic.length()), US_ASCII))) {
         throw new DamagedFileException(file, "it does not start with " + magic);
       }
-      FormatVersion.require(file, input.takeInt(), version);
+      input.version = input.takeInt();
+      FormatVersion.require(file, input.version, version);
       return input;
     } catch (IOException | RuntimeException e) {
       input.close();
@@ -80,6 +81,7 @@ public record BlockFormat(String magic, int version) {
     private final Path file;
     private final InputStream in;
     private long remaining;
+    private int version;
 
     private Input(Path file) throws IOException {
       this.file = file;
@@ -100,6 +102,10 @@ public record BlockFormat(String magic, int version) {
       long length = takeInt() + (long) Integer.BYTES;
       claim(length);
       in.skipNBytes(length);
+    }
+
+    public int version() {
+      return version;
     }
 
     public long remainingBytes() {

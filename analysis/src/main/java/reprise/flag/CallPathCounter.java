@@ -95,6 +95,7 @@ public final class CallPathCounter {
                   long[] events = entry.getValue();
                   return new Flagged.PathCount(
                       path.function(),
+                      path.mpiLaunch(),
                       path.frames(),
                       events[set],
                       (double) events[set] / inSet,

@@ -1,6 +1,9 @@
 package reprise.flag;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reprise.model.MpiLaunch;
 import reprise.model.SourceFrame;
 
 /**
@@ -17,6 +20,7 @@ public record Flagged(
   /** A call path's events, and its share of all events, in the flagged slices and in all. */
   public record PathCount(
       String mpiFunction,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable MpiLaunch mpiLaunch,
       List<SourceFrame> callPath,
       long flaggedEvents,
       double flaggedShare,

@@ -43,7 +43,7 @@ final class Choices {
   private Timeline.Wildcard wildcardOfPost(RankIndex rank, int row) {
     RankLog log = rank.log;
     int completion = rank.completionOf(row);
-    int lastVertex = rank.position(log.size()) - 1;
+    int lastVertex = rank.firstVertexOf(rank.launchOf(row) + 1) - 1;
     boolean knowsAtOnce = sites.function(log.site(row)).role() == MpiFunction.Role.PROBE;
     return new Timeline.Wildcard(
         rank.rank,

@@ -3,6 +3,7 @@ package reprise.graph;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import reprise.model.MpiLaunch;
 import reprise.model.RankLog;
 
 /** Gives a communicator the same identity on every rank and in every run. */
@@ -16,10 +17,13 @@ final class Communicators {
    */
   long[] identitiesOn(int rank, RankLog log) {
     long[] identities = new long[log.communicators.size()];
-    identities[0] = Hash.of("world");
-    identities[1] = Hash.of(Hash.of("self"), rank);
+    for (int launch = MpiLaunch.FIRST; launch <= log.lastLaunch(); launch++) {
+      int world = RankLog.worldOf(launch);
+      identities[world] = Hash.inLaunch(Hash.of("world"), launch);
+      identities[world + 1] = Hash.inLaunch(Hash.of(Hash.of("self"), rank), launch);
+    }
     var created = new LongIntHashMap();
-    for (int number = 2; number < identities.length; number++) {
+    for (int number = log.firstMadeCommunicator(); number < identities.length; number++) {
       RankLog.Communicator made = log.communicators.get(number);
       long family =
           Hash.of(

@@ -12,7 +12,8 @@ import reprise.model.Gap;
  * @param matching equal when every posted receive met the same send; null if the source cannot tell
  * @param structure equal when the event graphs are
  * @param readyEpochNanos when {@code MPI_Init} returned on rank 0
- * @param mpiNanos the longest that a rank took from there to {@code MPI_Finalize}
+ * @param mpiNanos the longest that a rank took from there to {@code MPI_Finalize}, summed over the
+ *     MPI launches
  * @param lacksChoices whether its trace is from before the tracer recorded all that choices depend
  *     on
  */

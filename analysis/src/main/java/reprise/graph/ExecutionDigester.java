@@ -5,7 +5,9 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import reprise.model.Gap;
+import reprise.model.MpiLaunch;
 import reprise.model.Operation;
 import reprise.model.RankLog;
 import reprise.model.RunModel;
@@ -52,14 +54,23 @@ final class ExecutionDigester {
         graph.outline(),
         gapsOf(run, matched.messages, matching),
         first.size() == 0 ? 0 : first.epochNanos() + first.end(0),
-        run.ranks().stream()
-            .filter(log -> log.size() > 0)
-            .mapToLong(log -> log.start(log.size() - 1) - log.end(0))
-            .filter(nanos -> nanos > 0)
-            .max()
-            .orElse(0),
+        IntStream.rangeClosed(MpiLaunch.FIRST, run.lastLaunch())
+            .mapToLong(launch -> longestNanosIn(launch, matched.ranks))
+            .sum(),
         !run.recordsChoices(),
         valuesOf(run));
+  }
+
+  private static long longestNanosIn(int launch, List<RankIndex> ranks) {
+    long longest = 0;
+    for (RankIndex rank : ranks) {
+      int first = rank.firstRowOf(launch);
+      int last = rank.firstRowOf(launch + 1) - 1;
+      if (first <= last) {
+        longest = Math.max(longest, rank.log.start(last) - rank.log.end(first));
+      }
+    }
+    return longest;
   }
 
   private static Execution.Values valuesOf(RunModel run) {

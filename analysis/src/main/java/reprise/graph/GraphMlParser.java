@@ -159,7 +159,8 @@ final class GraphMlParser {
                 .splitAsStream(functionAndStack.get(1))
                 .filter(frame -> !frame.isEmpty())
                 .map(SourceFrame::parse)
-                .toList()));
+                .toList(),
+            null));
     return paths.size() - 1;
   }
 

@@ -1,5 +1,7 @@
 package reprise.graph;
 
+import reprise.model.MpiLaunch;
+
 /** 64-bit hashes that stand in for labels and identities. Stored graphs depend on these values. */
 public final class Hash {
   private Hash() {}
@@ -31,6 +33,14 @@ public final class Hash {
       hash = of(hash ^ text.charAt(i));
     }
     return hash;
+  }
+
+  /**
+   * Tells the same thing in two MPI launches apart. The first leaves it as it is, so that a run
+   * that failed there can be compared with those that went on.
+   */
+  static long inLaunch(long hash, int launch) {
+    return launch == MpiLaunch.FIRST ? hash : of(hash, launch);
   }
 
   /** Two numbers in one, without loss. */

@@ -99,7 +99,7 @@ public final class MatchedRun {
         addCollectivePart(
             rank, row, Hash.of(communicator, collectivesSoFar.addTo(communicator, 1)));
       } else if (log.operation(row) == Operation.COMMUNICATOR) {
-        long made = rank.communicatorNumbered(2 + communicatorsMade++);
+        long made = rank.communicatorNumbered(log.firstMadeCommunicator() + communicatorsMade++);
         collectiveParts.add(
             new Timeline.CollectivePart(
                 made, rank.rank, row, rank.position(row) - 1, true, true, false));

@@ -24,7 +24,7 @@ import reprise.profile.ProfileTotals;
  * the graph, which all follow from the model, and then the model, unless the run came as GraphML.
  */
 public final class ModelFile {
-  private static final BlockFormat FORMAT = new BlockFormat("RPRMODEL", 2);
+  private static final BlockFormat FORMAT = new BlockFormat("RPRMODEL", 3);
   private static final int EXECUTION = 0;
   private static final int PATHS = 1;
   private static final int PROFILE = 2;

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import reprise.model.MpiLaunch;
 import reprise.model.RankLog;
 import reprise.model.RankProcess;
+import reprise.model.RunModel;
 
 /** Puts the times of a run's ranks on one clock. */
 public final class RankClocks {
@@ -32,7 +34,7 @@ public final class RankClocks {
 
   /** Nodes' clocks differ by more than a message takes, but all leave a barrier at about once. */
   private static void alignHosts(MatchedRun run, long[] offsets) {
-    List<RankProcess> processes = run.model.processes();
+    List<RankProcess> processes = List.of();
     EventGraph graph = run.graph;
     Map<String, Long> firstExits = new HashMap<>();
     for (int rank = 0; rank < offsets.length; rank++) {
@@ -40,14 +42,27 @@ public final class RankClocks {
           IntStream.range(graph.firstVertex(rank), graph.endVertex(rank))
               .filter(graph::synchronisesWorld)
               .findFirst();
-      if (barrier.isEmpty() || processes.size() < offsets.length) {
+      if (barrier.isEmpty()) {
         return;
       }
-      long exit = run.model.ranks().get(rank).end(run.rows[barrier.getAsInt()]);
+      int row = run.rows[barrier.getAsInt()];
+      if (rank == 0) {
+        processes = processesFrom(run.ranks.get(0).launchOf(row), run.model);
+      }
+      if (processes.size() < offsets.length) {
+        return;
+      }
+      long exit = run.model.ranks().get(rank).end(row);
       firstExits.merge(processes.get(rank).host(), offsets[rank] + exit, Math::min);
     }
-    Arrays.setAll(
-        offsets,
-        rank -> offsets[rank] - requireNonNull(firstExits.get(processes.get(rank).host())));
+    for (int rank = 0; rank < offsets.length; rank++) {
+      offsets[rank] -= requireNonNull(firstExits.get(processes.get(rank).host()));
+    }
+  }
+
+  /** They come launch by launch, and in each rank by rank. */
+  private static List<RankProcess> processesFrom(int launch, RunModel run) {
+    int earlier = IntStream.range(MpiLaunch.FIRST, launch).map(run::ranksIn).sum();
+    return run.processes().stream().skip(earlier).toList();
   }
 }

@@ -14,6 +14,7 @@ public final class RankIndex {
   public final int rank;
   public final RankLog log;
 
+  private final Sites sites;
   private final long[] communicators;
   private final BitSet leftOut = new BitSet();
 
@@ -28,10 +29,11 @@ public final class RankIndex {
       int rank, RankLog log, Sites sites, long[] communicators, int firstVertex, int firstPost) {
     this.rank = rank;
     this.log = log;
+    this.sites = sites;
     this.communicators = communicators;
     outcomes = new int[log.size()];
     Arrays.fill(outcomes, -1);
-    if (findOutcomes(sites)) {
+    if (findOutcomes()) {
       findTakersOfProbedMessages();
     }
 
@@ -54,7 +56,7 @@ public final class RankIndex {
   }
 
   /** Returns whether the rank has probed. */
-  private boolean findOutcomes(Sites sites) {
+  private boolean findOutcomes() {
     boolean hasProbed = false;
     for (int row = 0; row < log.size(); row++) {
       Operation operation = log.operation(row);
@@ -86,6 +88,21 @@ public final class RankIndex {
         outcomes[row] = nextPostOn.getOrDefault(channel(row), -1);
       }
     }
+  }
+
+  /** The number of the row's MPI launch. */
+  public int launchOf(int row) {
+    return sites.path(log.site(row)).launch();
+  }
+
+  /** The first row of that MPI launch or a later one, or else the number of rows. */
+  public int firstRowOf(int launch) {
+    return Sorted.firstAtLeast(0, log.size(), this::launchOf, launch);
+  }
+
+  /** The vertex that belongs to {@link #firstRowOf}, or else the one after the rank's last. */
+  public int firstVertexOf(int launch) {
+    return position(firstRowOf(launch));
   }
 
   /** False for a row that was cancelled, or that a profiler added. */

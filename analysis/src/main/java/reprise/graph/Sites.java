@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import reprise.model.CallSite;
 import reprise.model.MpiFunction;
+import reprise.model.MpiLaunch;
 import reprise.model.Symbols;
 
 /** What is known of each of a run's call sites, by its number. */
@@ -24,14 +25,23 @@ public final class Sites {
     pathOfSite = new int[sites.size()];
     var numberOfPath = new LongIntHashMap();
     for (int site = 0; site < sites.size(); site++) {
-      var path = CallPath.of(sites.get(site).function(), symbols.pathOf(sites.get(site)));
+      var path =
+          CallPath.of(
+              sites.get(site).function(),
+              symbols.pathOf(sites.get(site)),
+              sites.get(site).mpiLaunch());
       if (numberOfPath.putIfAbsent(path.id(), paths.size())) {
         paths.add(path);
       }
       pathOfSite[site] = numberOfPath.get(path.id());
       ofProfiler.set(site, symbols.isProfilersOwn(sites.get(site)));
     }
-    functionHashes = sites.stream().map(CallSite::function).mapToLong(Hash::of).toArray();
+    functionHashes =
+        sites.stream()
+            .mapToLong(
+                site ->
+                    Hash.inLaunch(Hash.of(site.function()), MpiLaunch.numberOf(site.mpiLaunch())))
+            .toArray();
     functions =
         sites.stream().map(CallSite::function).map(MpiFunction::named).toArray(MpiFunction[]::new);
   }

@@ -4,13 +4,15 @@ import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.LongLongHashMap;
 import java.util.BitSet;
 import java.util.List;
+import reprise.model.MpiLaunch;
 import reprise.model.Operation;
 import reprise.model.RankLog;
 import reprise.profile.TimeTotals;
 
 /**
- * Splits the time of each rank's main thread, from MPI_Init to MPI_Finalize. A call waits until the
- * last rank that it needs has come to its own part, and transfers for the rest of its time.
+ * Splits the time of each rank's main thread, from MPI_Init to MPI_Finalize in each MPI launch. A
+ * call waits until the last rank that it needs has come to its own part, and transfers for the rest
+ * of its time.
  */
 final class TimeSplitter {
   private final MatchedRun run;
@@ -86,11 +88,32 @@ final class TimeSplitter {
     var collectiveOfRow = new IntLongHashMap(parts.size());
     parts.forEach(part -> collectiveOfRow.put(part.row(), part.id()));
     var polls = new BitSet();
+    long outsideCalls = 0;
+    for (int launch = MpiLaunch.FIRST; launch <= log.lastLaunch(); launch++) {
+      outsideCalls += addLaunch(rank, launch, collectiveOfRow, polls);
+    }
+    for (RankLog.FoldedCalls folded :
+        log.hasThreads() ? List.<RankLog.FoldedCalls>of() : log.folded) {
+      inside[folded.site()] += folded.nanoseconds();
+      waiting[folded.site()] += polls.get(folded.site()) ? folded.nanoseconds() : 0;
+      outsideCalls -= folded.nanoseconds();
+    }
+    computing += Math.max(0, outsideCalls);
+  }
+
+  /** Notes the sites of {@code polls} that failed, and returns the time between the calls. */
+  private long addLaunch(RankIndex rank, int launch, IntLongHashMap collectiveOfRow, BitSet polls) {
+    RankLog log = rank.log;
+    int init = rank.firstRowOf(launch);
+    int endRow = Math.min(rank.firstRowOf(launch + 1), log.firstPending());
+    if (init >= endRow) {
+      return 0;
+    }
     long inCalls = 0;
-    long lastStart = 0;
+    long lastStart = log.end(init);
     long waitedSoFar = 0;
-    int site = 0;
-    for (int row = 1; row < log.firstPending(); row++) {
+    int site = log.site(init);
+    for (int row = init + 1; row < endRow; row++) {
       if (log.thread(row) != 0) {
         continue;
       }
@@ -115,13 +138,7 @@ final class TimeSplitter {
         waitedSoFar = waited;
       }
     }
-    for (RankLog.FoldedCalls folded :
-        log.hasThreads() ? List.<RankLog.FoldedCalls>of() : log.folded) {
-      inside[folded.site()] += folded.nanoseconds();
-      waiting[folded.site()] += polls.get(folded.site()) ? folded.nanoseconds() : 0;
-      inCalls += folded.nanoseconds();
-    }
-    computing += log.size() == 0 ? 0 : Math.max(0, lastStart - log.end(0) - inCalls);
+    return lastStart - log.end(init) - inCalls;
   }
 
   /** When what the row needs of other ranks was there, or 0 if it needed nothing. */

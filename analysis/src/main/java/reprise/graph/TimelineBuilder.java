@@ -1,6 +1,7 @@
 package reprise.graph;
 
 import java.util.BitSet;
+import reprise.model.MpiLaunch;
 import reprise.model.RankLog;
 
 /** Works out the timeline of a run whose messages are matched. */
@@ -49,6 +50,12 @@ final class TimelineBuilder {
         threaded);
   }
 
+  /** When MPI_Init returned in the first MPI launch, on this rank or else on rank 0. */
+  private long readyAt(RankIndex rank) {
+    RankLog first = run.ranks.get(0).log;
+    return (rank.launchOf(0) == MpiLaunch.FIRST || first.size() == 0 ? rank.log : first).end(0);
+  }
+
   private void describe(RankIndex rank, int vertex) {
     RankLog log = rank.log;
     int row = run.rows[vertex];
@@ -56,7 +63,7 @@ final class TimelineBuilder {
     boolean hasEnvelope = log.operation(row).hasEnvelope();
     boolean happensAtEnd = kind == VertexKind.INIT || kind == VertexKind.RECEIVE;
     pathOfVertex[vertex] = run.sites.pathNumber(log.site(row));
-    wallNanos[vertex] = (happensAtEnd ? log.end(row) : log.start(row)) - log.end(0);
+    wallNanos[vertex] = (happensAtEnd ? log.end(row) : log.start(row)) - readyAt(rank);
     events.communicators()[vertex] = hasEnvelope ? rank.communicator(row) : 0;
     events.peers()[vertex] = hasEnvelope ? log.worldPeer(row) : -1;
     events.tags()[vertex] =

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 
 /** Where the ranks of a run stood when it crashed, hung or was killed. */
@@ -14,6 +15,23 @@ public final class LastPositions {
   private static final int FRAMES_SHOWN = 3;
 
   private LastPositions() {}
+
+  /** Those of the first MPI launch that has any. A crash there may be why later ones failed. */
+  public static List<Position> inFirstLaunch(List<Position> positions) {
+    return inLaunchOf(0, positions);
+  }
+
+  /** Those of the last MPI launch that has any, which is where the run itself came to an end. */
+  public static List<Position> inLastLaunch(List<Position> positions) {
+    return inLaunchOf(positions.size() - 1, positions);
+  }
+
+  private static List<Position> inLaunchOf(int index, List<Position> positions) {
+    return positions.stream()
+        .filter(
+            at -> Objects.equals(at.unfinishedLaunch(), positions.get(index).unfinishedLaunch()))
+        .toList();
+  }
 
   /** A line for each place. */
   public static List<String> describe(List<Position> positions, Symbols symbols) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import reprise.files.BlockFormat;
 import reprise.files.ByteReader;
 import reprise.files.ByteWriter;
@@ -18,11 +19,15 @@ public final class ModelBlocks {
   /** Small ranks share their columns, which then compress better and faster. */
   private static final int ROWS_OF_A_BATCH = 100_000;
 
+  private static final int FIRST_VERSION_WITH_LAUNCHES = 3;
+
   /** What the ranks share. A group is the members of a communicator. */
   private record Common(
       int ranks,
       int nanosPerTick,
       boolean recordsChoices,
+      List<MpiLaunch> launches,
+      List<int[]> worlds,
       List<CallSite> sites,
       List<int[]> groups,
       List<Position> positions,
@@ -63,8 +68,16 @@ public final class ModelBlocks {
     out.unsigned(run.ranks().size());
     out.unsigned(run.nanosPerTick());
     out.putByte(run.recordsChoices() ? 1 : 0);
+    out.unsigned(run.mpiLaunches().size());
+    for (MpiLaunch launch : run.mpiLaunches()) {
+      out.text(launch.program());
+      out.unsigned(run.ranksIn(launch.number()));
+    }
     out.unsigned(run.sites().size());
-    run.sites().forEach(site -> writeSite(site, out));
+    for (CallSite site : run.sites()) {
+      writeSite(site, out);
+      writeLaunch(site.mpiLaunch(), run, out);
+    }
     out.unsigned(groups.size());
     for (int[] group : groups) {
       out.unsigned(group.length);
@@ -78,12 +91,20 @@ public final class ModelBlocks {
       out.signed(position.site() == null ? -1 : run.sites().indexOf(position.site()));
       out.putByte(position.isMainThread() ? 1 : 0);
       out.putByte(position.isInsideCall() ? 1 : 0);
+      writeLaunch(position.unfinishedLaunch(), run, out);
     }
     out.unsigned(run.processes().size());
     run.processes().forEach(process -> process.write(out));
     var block = new ByteWriter();
     block.bytes(Compression.deflate(out));
     return block;
+  }
+
+  /** Its number, or 0 for none. A run of one MPI launch stores neither. */
+  private static void writeLaunch(@Nullable MpiLaunch launch, RunModel run, ByteWriter out) {
+    if (!run.mpiLaunches().isEmpty()) {
+      out.unsigned(launch == null ? 0 : launch.number());
+    }
   }
 
   /** A line's number is stored as -1 for an address. */
@@ -106,9 +127,9 @@ public final class ModelBlocks {
   private static void writeBesideRows(
       RankLog log, ToIntFunction<int[]> groupNumbers, ByteWriter block) {
     block.unsigned(log.epochNanos());
-    block.unsigned(log.communicators.size() - 2L);
+    block.unsigned((long) log.communicators.size() - log.firstMadeCommunicator());
     for (RankLog.Communicator communicator :
-        log.communicators.subList(2, log.communicators.size())) {
+        log.communicators.subList(log.firstMadeCommunicator(), log.communicators.size())) {
       block.signed(communicator.parent());
       block.unsigned(groupNumbers.applyAsInt(communicator.members()));
       block.unsigned(groupNumbers.applyAsInt(communicator.remote()));
@@ -122,15 +143,14 @@ public final class ModelBlocks {
   }
 
   public static RunModel read(BlockFormat.Input in) throws IOException {
-    Common common = readCommon(in.next().inflated());
-    int[] world = IntStream.range(0, common.ranks()).toArray();
+    Common common = readCommon(in);
     List<RankLog> ranks = new ArrayList<>();
-    while (ranks.size() < world.length) {
+    while (ranks.size() < common.ranks()) {
       ByteReader block = in.next();
       var columns = new RankColumns.Reader(block, common.sites().size(), common.nanosPerTick());
       ByteReader rest = block.inflated();
       while (columns.hasMore()) {
-        ranks.add(readRank(columns, rest, ranks.size(), world, common));
+        ranks.add(readRank(columns, rest, ranks.size(), common));
       }
     }
     return new RunModel(
@@ -139,20 +159,22 @@ public final class ModelBlocks {
         common.positions(),
         common.processes(),
         common.nanosPerTick(),
-        common.recordsChoices());
+        common.recordsChoices(),
+        common.launches());
   }
 
   /** Reads no rank. */
   public static List<Position> readPositions(BlockFormat.Input in) throws IOException {
-    return readCommon(in.next().inflated()).positions();
+    return readCommon(in).positions();
   }
 
   /** Reads no rank either. */
   public static List<RankProcess> readProcesses(BlockFormat.Input in) throws IOException {
-    return readCommon(in.next().inflated()).processes();
+    return readCommon(in).processes();
   }
 
-  private static Common readCommon(ByteReader in) throws DamagedFileException {
+  private static Common readCommon(BlockFormat.Input file) throws IOException {
+    ByteReader in = file.next().inflated();
     var common =
         new Common(
             in.unsignedInt(),
@@ -161,9 +183,20 @@ public final class ModelBlocks {
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
+            new ArrayList<>(),
+            new ArrayList<>(),
             new ArrayList<>());
+    int launches = file.version() < FIRST_VERSION_WITH_LAUNCHES ? 0 : in.count();
+    for (int number = MpiLaunch.FIRST; number <= launches; number++) {
+      common.launches().add(new MpiLaunch(number, in.text()));
+      int ranks = in.inRange(in.unsigned(), 1, common.ranks() + 1);
+      common.worlds().add(IntStream.range(0, ranks).toArray());
+    }
+    if (launches == 0) {
+      common.worlds().add(IntStream.range(0, common.ranks()).toArray());
+    }
     for (int left = in.count(); left > 0; left--) {
-      common.sites().add(readSite(in));
+      common.sites().add(readSite(in, common));
     }
     for (int left = in.count(); left > 0; left--) {
       int[] group = new int[in.count()];
@@ -182,7 +215,8 @@ public final class ModelBlocks {
                   rank,
                   in.nextByte() != 0,
                   site < 0 ? null : common.sites().get(site),
-                  in.nextByte() != 0));
+                  in.nextByte() != 0,
+                  readLaunch(in, common)));
     }
     for (int left = in.count(); left > 0; left--) {
       common.processes().add(RankProcess.read(in));
@@ -190,7 +224,14 @@ public final class ModelBlocks {
     return common;
   }
 
-  private static CallSite readSite(ByteReader in) throws DamagedFileException {
+  private static @Nullable MpiLaunch readLaunch(ByteReader in, Common common)
+      throws DamagedFileException {
+    List<MpiLaunch> launches = common.launches();
+    int number = launches.isEmpty() ? 0 : in.inRange(in.unsigned(), 0, launches.size() + 1);
+    return number == 0 ? null : launches.get(number - MpiLaunch.FIRST);
+  }
+
+  private static CallSite readSite(ByteReader in, Common common) throws DamagedFileException {
     String function = in.text();
     List<CallSite.Frame> frames = new ArrayList<>();
     for (int left = in.count(); left > 0; left--) {
@@ -200,14 +241,14 @@ public final class ModelBlocks {
               ? new CallSite.Address(in.text(), in.signed())
               : new CallSite.Line(in.text(), in.text(), line));
     }
-    return new CallSite(function, frames);
+    return new CallSite(function, frames, readLaunch(in, common));
   }
 
   private static RankLog readRank(
-      RankColumns.Reader columns, ByteReader in, int rank, int[] world, Common common)
+      RankColumns.Reader columns, ByteReader in, int rank, Common common)
       throws DamagedFileException {
     long epochNanos = in.unsigned();
-    RankLog log = columns.nextRank(rows -> new RankLog(rank, world, epochNanos, rows));
+    RankLog log = columns.nextRank(rows -> new RankLog(rank, common.worlds(), epochNanos, rows));
     List<int[]> groups = common.groups();
     for (int left = in.count(); left > 0; left--) {
       log.communicators.add(

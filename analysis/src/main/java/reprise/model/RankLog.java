@@ -35,12 +35,16 @@ public final class RankLog {
   /** Calls at one site that were only counted: repeated polls, and those that leave a gap. */
   public record FoldedCalls(int site, long calls, long nanoseconds) {}
 
-  /** By the rank's own numbers: 0 is the world, 1 the rank itself, and then one for each row. */
+  /**
+   * By the rank's own numbers: for each MPI launch its world and the rank itself, and then one for
+   * each row that makes one.
+   */
   public final List<Communicator> communicators = new ArrayList<>();
 
   public final List<FoldedCalls> folded = new ArrayList<>();
   public final List<Gap> gaps = new ArrayList<>();
 
+  private final int lastLaunch;
   private final long epochNanos;
   private int size;
   private int firstPending = Integer.MAX_VALUE;
@@ -80,12 +84,50 @@ public final class RankLog {
     }
   }
 
-  /** {@code world} lists all ranks, and is shared by their logs. */
-  public RankLog(int rank, int[] world, long epochNanos, int expectedRows) {
+  /** {@code worlds} lists the ranks of each MPI launch, and is shared by all logs of the run. */
+  public RankLog(int rank, List<int[]> worlds, long epochNanos, int expectedRows) {
     this.epochNanos = epochNanos;
-    communicators.add(new Communicator(-1, world, new int[0]));
-    communicators.add(new Communicator(-1, new int[] {rank}, new int[0]));
+    lastLaunch = worlds.size();
+    var self = new Communicator(-1, new int[] {rank}, new int[0]);
+    for (int[] world : worlds) {
+      communicators.add(new Communicator(-1, world, new int[0]));
+      communicators.add(self);
+    }
     resize(expectedRows);
+  }
+
+  /** The number of an MPI launch's world. That of the rank itself is the next. */
+  public static int worldOf(int launch) {
+    return 2 * (launch - MpiLaunch.FIRST);
+  }
+
+  /** The number of the run's last MPI launch, whether or not the rank was in it. */
+  public int lastLaunch() {
+    return lastLaunch;
+  }
+
+  /** The number of the first communicator that the program has made. */
+  public int firstMadeCommunicator() {
+    return worldOf(lastLaunch + 1);
+  }
+
+  /** The reverse of {@link #add}. */
+  public void read(int number, Row row) {
+    row.operation = operation(number);
+    row.startsCall = startsCall(number);
+    row.site = site(number);
+    row.thread = thread(number);
+    row.start = start(number);
+    row.end = end(number);
+    row.communicator = communicator(number);
+    row.peer = peer(number);
+    row.tag = tag(number);
+    row.amount = amount(number);
+    row.reference = reference(number);
+    row.place = place(number);
+    row.shift = shift(number);
+    row.sentDigest = sentDigest(number);
+    row.resultDigest = resultDigest(number);
   }
 
   public void add(Row row) {
@@ -130,7 +172,10 @@ public final class RankLog {
     firstPending = size;
   }
 
-  /** When the rank entered {@code MPI_Init}, by its node's clock. */
+  /**
+   * When the rank entered {@code MPI_Init}, by its node's clock. One that the first MPI launch
+   * lacked has the time of one that it had.
+   */
   public long epochNanos() {
     return epochNanos;
   }
@@ -167,7 +212,7 @@ public final class RankLog {
     return threads.get(row);
   }
 
-  /** When the call began, in nanoseconds since this rank entered {@code MPI_Init}. */
+  /** When the call began, in nanoseconds since the {@link #epochNanos}. */
   public long start(int row) {
     return starts[row];
   }

@@ -64,7 +64,7 @@ public final class Deadlock {
         partsOfCollective.put(part.value, parts);
       }
     }
-    run.model().positions().stream()
+    LastPositions.inLastLaunch(run.model().positions()).stream()
         .filter(
             at ->
                 at.isInsideCall()

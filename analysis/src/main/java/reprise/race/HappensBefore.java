@@ -94,7 +94,11 @@ public final class HappensBefore {
    */
   boolean isAfter(int step, int choice, int known) {
     int[] entries = precedence.worldEntries.get(epochs[step]);
-    if (known != Rows.NONE && entries != null && entries[rows.rank(known)] >= known) {
+    // That world may be an earlier MPI launch's, and smaller.
+    if (known != Rows.NONE
+        && entries != null
+        && rows.rank(known) < entries.length
+        && entries[rows.rank(known)] >= known) {
       return true;
     }
     searches++;

@@ -9,12 +9,14 @@ import java.util.Map;
 import reprise.graph.Hash;
 import reprise.graph.RankIndex;
 import reprise.model.MpiFunction;
+import reprise.model.MpiLaunch;
 import reprise.model.Operation;
 import reprise.model.RankLog;
 
 /**
  * The steps of a run, each with those that the MPI standard puts directly before it. A step is a
- * row, the match of a post or probe, or the moment at which enough ranks have entered a collective.
+ * row, the match of a post or probe, the moment at which enough ranks have entered a collective, or
+ * the end of an MPI launch.
  */
 final class Precedence {
   static final int NO_EDGE = -1;
@@ -53,6 +55,7 @@ final class Precedence {
     rows.sendsByTarget().forEach(this::keepSendersOrder);
     rows.collectives().forEach(this::addCollective);
     addSplits();
+    orderLaunches();
   }
 
   int matchOf(int postOrProbe) {
@@ -148,7 +151,8 @@ final class Precedence {
         await(step, part.value);
       }
     }
-    if (givers == rows.run.ranks().size() && stepOfGroup.size() == 1) {
+    if (givers == rows.run.model().ranksIn(rows.path(parts.get(0)).launch())
+        && stepOfGroup.size() == 1) {
       worldEntries.put(steps() - 1, parts.toArray());
     }
   }
@@ -198,11 +202,27 @@ final class Precedence {
     }
   }
 
+  /** An MPI launch may read what any rank of the one before has written. */
+  private void orderLaunches() {
+    for (int later = MpiLaunch.FIRST + 1; later <= rows.run.model().lastLaunch(); later++) {
+      int between = addStep();
+      for (RankIndex rank : rows.run.ranks()) {
+        int first = rank.firstRowOf(later);
+        if (first > 0) {
+          order(rows.id(rank.rank, first - 1), between);
+        }
+        if (first < rank.log.size()) {
+          order(between, rows.id(rank.rank, first));
+        }
+      }
+    }
+  }
+
   /** The row of a new communicator comes just before that of the call that made it. */
   private void addSplits() {
     var stepOfCommunicator = new LongIntHashMap();
     for (RankIndex rank : rows.run.ranks()) {
-      int made = 2;
+      int made = rank.log.firstMadeCommunicator();
       for (int row = 0; row + 1 < rank.log.firstPending(); row++) {
         if (rank.log.operation(row) != Operation.COMMUNICATOR) {
           continue;

@@ -7,8 +7,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -17,21 +20,46 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import reprise.files.Fingerprint;
 import reprise.graph.IndexedRun;
+import reprise.graph.RankIndex;
+import reprise.model.MpiLaunch;
 import reprise.model.RankLog;
 
 /** What each rank is to do and choose. A rank that comes to the end of its steps runs free. */
 public final class ReplayPlan {
   final List<List<Step>> ranks;
+
+  /** The same steps, by MPI launch and then by rank, up to the last launch that has any. */
+  private final List<List<List<Step>>> launches = new ArrayList<>();
+
+  private final boolean isOfOneLaunch;
   private String digest = "";
 
-  ReplayPlan(List<List<Step>> ranks) {
+  /** The steps name rows of {@code run}. */
+  ReplayPlan(IndexedRun run, List<List<Step>> ranks) {
     this.ranks = ranks;
+    isOfOneLaunch = run.model().mpiLaunches().isEmpty();
+    for (int launch = MpiLaunch.FIRST; launch <= run.model().lastLaunch(); launch++) {
+      List<List<Step>> world = new ArrayList<>();
+      for (RankIndex rank : run.ranks().subList(0, run.model().ranksIn(launch))) {
+        List<Step> steps = ranks.get(rank.rank);
+        world.add(
+            steps.subList(
+                Step.placeOf(rank.firstRowOf(launch), steps),
+                Step.placeOf(rank.firstRowOf(launch + 1), steps)));
+      }
+      launches.add(world);
+    }
+    // Even a plan without steps fixes the number of ranks, which a steered race may change.
+    while (launches.size() > 1
+        && launches.get(launches.size() - 1).stream().allMatch(List::isEmpty)) {
+      launches.remove(launches.size() - 1);
+    }
   }
 
   /** All that the run did, as far as it got. */
   public static ReplayPlan of(IndexedRun run) {
     return new ReplayPlan(
-        run.ranks().stream().map(rank -> new StepReader(run, rank).read()).toList());
+        run, run.ranks().stream().map(rank -> new StepReader(run, rank).read()).toList());
   }
 
   /** Why a run cannot be replayed, if it cannot. */
@@ -62,11 +90,18 @@ public final class ReplayPlan {
 
   /** Whether a run has made all of these steps. */
   public boolean isFollowedBy(IndexedRun run) {
-    List<List<Step>> made = of(run).ranks;
-    return made.size() == ranks.size()
-        && IntStream.range(0, ranks.size())
+    List<List<List<Step>>> made = of(run).launches;
+    return made.size() >= launches.size()
+        && IntStream.range(0, launches.size())
+            .allMatch(launch -> follows(made.get(launch), launches.get(launch)));
+  }
+
+  private static boolean follows(List<List<Step>> made, List<List<Step>> planned) {
+    return made.size() == planned.size()
+        && IntStream.range(0, planned.size())
             .allMatch(
-                rank -> startsWith(withoutBursts(made.get(rank)), withoutBursts(ranks.get(rank))));
+                rank ->
+                    startsWith(withoutBursts(made.get(rank)), withoutBursts(planned.get(rank))));
   }
 
   private static List<Step> withoutBursts(List<Step> steps) {
@@ -83,14 +118,36 @@ public final class ReplayPlan {
   public String digest() throws IOException {
     if (digest.isEmpty()) {
       MessageDigest sha256 = Fingerprint.sha256();
-      write(new DigestOutputStream(OutputStream.nullOutputStream(), sha256), false);
+      for (List<List<Step>> world : launches) {
+        write(world, new DigestOutputStream(OutputStream.nullOutputStream(), sha256), false);
+      }
       digest = HexFormat.of().formatHex(sha256.digest());
     }
     return digest;
   }
 
-  /** As tracer/plan.c reads it. A rank that leaves the plan either ends the run, or runs free. */
+  /**
+   * Writes plan.bin for a run of one MPI launch, and else plan-1.bin, plan-2.bin and so on. A
+   * launch that has no file runs free. A rank that leaves its plan either ends the run, or runs
+   * free.
+   */
+  public void writeInto(Path folder, boolean stopsWhereLeft) throws IOException {
+    for (int at = 0; at < launches.size(); at++) {
+      String name = isOfOneLaunch ? "plan.bin" : "plan-" + (MpiLaunch.FIRST + at) + ".bin";
+      try (OutputStream out = Files.newOutputStream(folder.resolve(name))) {
+        write(launches.get(at), out, stopsWhereLeft);
+      }
+    }
+  }
+
+  /** Writes the plan of the first MPI launch alone. */
   public void write(OutputStream target, boolean stopsWhereLeft) throws IOException {
+    write(launches.get(0), target, stopsWhereLeft);
+  }
+
+  /** As tracer/plan.c reads it. */
+  private static void write(List<List<Step>> ranks, OutputStream target, boolean stopsWhereLeft)
+      throws IOException {
     var out = new BufferedOutputStream(target);
     ByteBuffer header =
         ByteBuffer.allocate(Long.BYTES * (ranks.size() + 2)).order(ByteOrder.LITTLE_ENDIAN);

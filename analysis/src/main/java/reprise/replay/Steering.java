@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import reprise.graph.IndexedRun;
 import reprise.graph.RankIndex;
-import reprise.graph.Sorted;
 import reprise.model.Operation;
 import reprise.race.HappensBefore;
 import reprise.race.Race;
@@ -50,7 +49,7 @@ public final class Steering {
       }
       ranks.add(kept);
     }
-    return new ReplayPlan(ranks);
+    return new ReplayPlan(rows.run, ranks);
   }
 
   private boolean isCancelledIn(BitSet past, RankIndex rank, Step post) {
@@ -93,7 +92,7 @@ public final class Steering {
         }
       }
     }
-    return traded.isEmpty() ? Optional.empty() : Optional.of(new ReplayPlan(ranks));
+    return traded.isEmpty() ? Optional.empty() : Optional.of(new ReplayPlan(rows.run, ranks));
   }
 
   /**
@@ -101,6 +100,9 @@ public final class Steering {
    * rank makes the same calls there in both, and some fall otherwise.
    */
   public Optional<ReplayPlan> borrowing(long path, IndexedRun other) {
+    if (other.ranks().size() != rows.run.ranks().size()) {
+      return Optional.empty();
+    }
     List<List<Step>> lent = ReplayPlan.of(other).ranks;
     List<List<Step>> ranks = new ArrayList<>();
     for (RankIndex rank : rows.run.ranks()) {
@@ -117,7 +119,9 @@ public final class Steering {
       }
       ranks.add(steps);
     }
-    return ranks.equals(recorded.ranks) ? Optional.empty() : Optional.of(new ReplayPlan(ranks));
+    return ranks.equals(recorded.ranks)
+        ? Optional.empty()
+        : Optional.of(new ReplayPlan(rows.run, ranks));
   }
 
   /** Not probes, since the receives that follow them would have to change too. */
@@ -155,7 +159,7 @@ public final class Steering {
   }
 
   private int placeOf(int id, List<Step> steps) {
-    return Sorted.firstAtLeast(0, steps.size(), place -> steps.get(place).row(), rows.row(id));
+    return Step.placeOf(rows.row(id), steps);
   }
 
   private void trade(List<Step> steps, int first, int second) {

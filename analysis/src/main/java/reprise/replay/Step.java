@@ -1,5 +1,8 @@
 package reprise.replay;
 
+import java.util.List;
+import reprise.graph.Sorted;
+
 /**
  * One thing that a rank does in a plan. Ranks are those of the call's communicator.
  *
@@ -29,6 +32,11 @@ record Step(Kind kind, String function, int peer, int tag, int chosen, int chose
     Kind(int code) {
       this.code = code;
     }
+  }
+
+  /** Among a rank's steps, the place of the first at that row or after it. */
+  static int placeOf(int row, List<Step> steps) {
+    return Sorted.firstAtLeast(0, steps.size(), place -> steps.get(place).row(), row);
   }
 
   Step choosing(int other, int otherTag) {

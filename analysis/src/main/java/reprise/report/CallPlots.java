@@ -13,6 +13,7 @@ import reprise.figure.Drawing;
 import reprise.figure.Palette;
 import reprise.flag.Flagged;
 import reprise.model.FunctionNames;
+import reprise.model.MpiLaunch;
 import reprise.model.SourceFrame;
 import reprise.results.CellResult;
 
@@ -43,7 +44,8 @@ final class CallPlots {
   private static BarPlot.Row rowOf(Flagged.PathCount path) {
     return new BarPlot.Row(
         Stream.concat(
-                Stream.of(path.mpiFunction()), path.callPath().stream().map(SourceFrame::toString))
+                Stream.of(path.mpiFunction() + MpiLaunch.suffixFor(path.mpiLaunch())),
+                path.callPath().stream().map(SourceFrame::toString))
             .collect(joining(" < ")),
         List.of(
             List.of(new BarPlot.Piece(100 * path.flaggedShare(), Palette.VERMILION)),

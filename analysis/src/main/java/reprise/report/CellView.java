@@ -185,7 +185,7 @@ final class CellView {
                 failure ->
                     List.of(
                         cell.failures().contains(failure),
-                        failure.cause(),
+                        failure.describe(),
                         failure.errorLine(),
                         failure.backtrace(),
                         failure.positions()),
@@ -211,7 +211,7 @@ final class CellView {
         failure.run(),
         Answer.nameOf(failure, cell)
             + (others.isEmpty() ? "" : ", like " + Numbers.stretches(others) + ","),
-        failure.cause(),
+        failure.describe(),
         unlessEmpty(failure.errorLine()),
         Stream.concat(failure.backtrace().stream(), failure.positions().stream())
             .limit(isFull ? 30 : 4)

@@ -88,7 +88,8 @@ public final class JunitReport {
   private static Check runsFinish(CellResult cell) {
     List<String> details = new ArrayList<>();
     for (Failure failure : cell.failures()) {
-      details.add("Run " + failure.run() + " " + failure.cause() + "; see " + failure.errorLog());
+      details.add(
+          "Run " + failure.run() + " " + failure.describe() + "; see " + failure.errorLog());
       details.add(failure.errorLine());
       details.addAll(failure.backtrace());
     }

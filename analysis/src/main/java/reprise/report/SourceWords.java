@@ -121,18 +121,22 @@ public final class SourceWords {
         .entryIntoLibrary()
         .ifPresent(frame -> lines.add("Your code enters " + path.get(0).module() + " at " + frame));
     if (source.completedAt() != null) {
-      lines.add("Completed by " + source.completedAt().describe());
+      lines.add("Completed by " + source.completedAt().describeUnder(source));
     }
     source
         .competingSends()
         .forEach(
             rival ->
-                lines.add("Competing: " + rival.send().describe() + " on " + ranks(rival.ranks())));
+                lines.add(
+                    "Competing: "
+                        + rival.send().describeUnder(source)
+                        + " on "
+                        + ranks(rival.ranks())));
     if (!source.consequences().isEmpty()) {
       lines.add(
           "Differs as a consequence: "
               + source.consequences().stream()
-                  .map(consequence -> consequence.call().describe())
+                  .map(consequence -> consequence.call().describeUnder(source))
                   .collect(
                       Collectors.collectingAndThen(
                           Collectors.toList(), calls -> Numbers.firstOf(calls, 3, ", "))));

@@ -129,7 +129,7 @@ public final class Summary {
     }
     Set<String> causes = new HashSet<>();
     Answer.failuresOf(cell).stream()
-        .filter(failure -> causes.add(failure.cause()))
+        .filter(failure -> causes.add(failure.describe()))
         .forEach(failure -> addFailure(cell, failure, ofCause, ofEvidence));
     List<List<Source>> groups = SourceWords.grouped(cell.sources());
     for (int at = 0; at < groups.size(); at++) {
@@ -170,7 +170,7 @@ public final class Summary {
         "  "
             + Answer.nameOf(failure, cell)
             + " "
-            + failure.cause()
+            + failure.describe()
             + (failure.errorLine().isEmpty() ? "." : ": " + failure.errorLine()));
     for (List<String> places : List.of(failure.backtrace(), failure.positions())) {
       for (int at = 0; at < places.size(); at++) {

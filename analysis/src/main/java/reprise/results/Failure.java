@@ -2,11 +2,15 @@ package reprise.results;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reprise.model.MpiLaunch;
 
 /**
  * An attempt that the program ended badly.
  *
+ * @param mpiLaunch the one that did not finish, if the run had several
  * @param positions where the ranks stood
  * @param backtrace of a rank that crashed
  * @param log its standard error, relative to the results directory
@@ -17,6 +21,7 @@ import java.util.List;
 public record Failure(
     int run,
     String cause,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable MpiLaunch mpiLaunch,
     List<String> positions,
     List<String> backtrace,
     String log,
@@ -28,6 +33,11 @@ public record Failure(
     backtrace = requireNonNullElse(backtrace, List.of());
     errorLine = requireNonNullElse(errorLine, "");
     errorLog = requireNonNullElse(errorLog, log);
+  }
+
+  /** Such as "ended in a deadlock in MPI launch 2 (icoFoam)". */
+  public String describe() {
+    return cause + MpiLaunch.suffixFor(mpiLaunch);
   }
 
   /** The attempt's, relative to the results directory. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import reprise.graph.DetailedGraph;
 import reprise.graph.EventGraph;
 import reprise.graph.Sorted;
 import reprise.graph.Timeline;
@@ -29,6 +30,7 @@ final class Causality {
    */
   record Reach(int[] from, int[] origin) {}
 
+  private final DetailedGraph details;
   private final EventGraph graph;
   private final int[] partners;
   private final int[] rankOf;
@@ -41,6 +43,7 @@ final class Causality {
 
   Causality(Timeline timeline, int[] rankOf) {
     this.rankOf = rankOf;
+    details = timeline.details();
     graph = timeline.graph();
     partners = timeline.events().partners();
     collectiveParts = timeline.collectiveParts();
@@ -109,12 +112,16 @@ final class Causality {
     }
   }
 
-  /** Takes each rank's first differing vertex, or its end. Every collective counts as a link. */
+  /**
+   * Takes each rank's first differing vertex, or its end. Every collective counts as a link, and so
+   * does the end of an MPI launch, since the next may read what it wrote.
+   */
   Reach spread(int[] firstDiffering) {
     int[] ends = IntStream.range(0, graph.ranks()).map(graph::endVertex).toArray();
     var reach = new Reach(ends.clone(), new int[ends.length]);
     int[] walkedFrom = ends.clone();
     var met = new LongHashSet();
+    int earliestLaunch = Integer.MAX_VALUE;
     var waiting = IntArrayDeque.from(IntStream.range(0, ends.length).toArray());
     while (!waiting.isEmpty()) {
       int rank = waiting.removeFirst();
@@ -135,6 +142,10 @@ final class Causality {
           infect.accept(partners[vertex]);
         }
       }
+      if (start < end && details.path(start).launch() < earliestLaunch) {
+        earliestLaunch = details.path(start).launch();
+        firstVerticesAfter(earliestLaunch).forEach(infect);
+      }
       for (Timeline.CollectivePart own : partsIn(start, Math.max(start, end))) {
         if (own.gives() && met.add(own.id())) {
           partyOf(own).stream()
@@ -144,6 +155,22 @@ final class Causality {
       }
     }
     return reach;
+  }
+
+  /** For each rank that a later MPI launch has, its first vertex there. */
+  private IntStream firstVerticesAfter(int launch) {
+    return IntStream.range(0, graph.ranks())
+        .flatMap(
+            rank -> {
+              int end = graph.endVertex(rank);
+              int first =
+                  Sorted.firstAtLeast(
+                      graph.firstVertex(rank),
+                      end,
+                      vertex -> details.path(vertex).launch(),
+                      launch + 1);
+              return first < end ? IntStream.of(first) : IntStream.empty();
+            });
   }
 
   private List<Timeline.CollectivePart> partyOf(Timeline.CollectivePart part) {

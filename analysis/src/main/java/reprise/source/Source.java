@@ -2,13 +2,16 @@ package reprise.source;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.factor.Factor;
 import reprise.graph.CallPath;
+import reprise.model.MpiLaunch;
 import reprise.model.SourceFrame;
 
 /**
@@ -24,6 +27,7 @@ public record Source(
     int line,
     String function,
     String mpiFunction,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable MpiLaunch mpiLaunch,
     Cause cause,
     Evidence evidence,
     @Nullable Effect effect,
@@ -106,6 +110,7 @@ public record Source(
         call.line(),
         call.function(),
         call.mpiFunction(),
+        path.mpiLaunch(),
         cause,
         Evidence.OBSERVED,
         null,
@@ -126,21 +131,38 @@ public record Source(
    * A call of an MPI function. Without debug information, {@code file} is the module, the line is
    * 0, and {@code offset} tells one call from another.
    */
-  public record Call(String file, int line, long offset, String function, String mpiFunction) {
-    /** Such as "MPI_Recv in gather (race.c:41)". */
+  public record Call(
+      String file,
+      int line,
+      long offset,
+      String function,
+      String mpiFunction,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable MpiLaunch mpiLaunch) {
+    /** Such as "MPI_Recv in gather (race.c:41)", and then its MPI launch if the run had several. */
     public String describe() {
+      return describeWithinLaunch() + MpiLaunch.suffixFor(mpiLaunch);
+    }
+
+    /** Without the MPI launch if that is the source's, which has been named. */
+    public String describeUnder(Source source) {
+      return Objects.equals(mpiLaunch, source.mpiLaunch()) ? describeWithinLaunch() : describe();
+    }
+
+    private String describeWithinLaunch() {
       String place = new SourceFrame(function, file, line, offset).toString().strip();
       return mpiFunction + (place.isEmpty() ? "" : " in " + place);
     }
 
     public static Call of(CallPath path) {
-      return of(path.function(), path.frames());
-    }
-
-    private static Call of(String mpiFunction, List<SourceFrame> frames) {
+      List<SourceFrame> frames = path.frames();
       SourceFrame frame = frames.isEmpty() ? new SourceFrame("", "", 0, 0) : frames.get(0);
       return new Call(
-          frame.fileName(), frame.line(), frame.offset(), frame.function(), mpiFunction);
+          frame.fileName(),
+          frame.line(),
+          frame.offset(),
+          frame.function(),
+          path.function(),
+          path.mpiLaunch());
     }
   }
 
@@ -159,12 +181,16 @@ public record Source(
   public record Code(int firstLine, List<String> lines) {}
 
   public Call call() {
-    return Call.of(mpiFunction, callPath);
+    return Call.of(path());
   }
 
   /** The id of its call path. */
   public long pathId() {
-    return CallPath.of(mpiFunction, callPath).id();
+    return path().id();
+  }
+
+  private CallPath path() {
+    return CallPath.of(mpiFunction, callPath, mpiLaunch);
   }
 
   public Source with(@Nullable Code around) {
@@ -203,6 +229,7 @@ public record Source(
         line,
         function,
         mpiFunction,
+        mpiLaunch,
         cause,
         newEvidence,
         newEffect,

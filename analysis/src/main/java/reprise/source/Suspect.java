@@ -87,6 +87,7 @@ final class Suspect {
         call.line(),
         call.function(),
         call.mpiFunction(),
+        call.mpiLaunch(),
         cause,
         Source.Evidence.OBSERVED,
         null,

@@ -12,6 +12,7 @@ import reprise.graph.RankClocks;
 import reprise.graph.RankIndex;
 import reprise.graph.Timeline;
 import reprise.graph.VertexKind;
+import reprise.model.LastPositions;
 import reprise.model.Operation;
 import reprise.model.Position;
 import reprise.model.RankLog;
@@ -40,7 +41,7 @@ final class RunEventsReader {
         IntStream.range(0, run.model().sites().size())
             .map(site -> table.numberOf(run.sites().path(site)))
             .toArray();
-    run.model().positions().stream()
+    LastPositions.inLastLaunch(run.model().positions()).stream()
         .filter(position -> position.isMainThread() && position.site() != null)
         .forEach(position -> stops.put(position.rank(), position));
     laneOfRank = IntStream.range(0, graph.ranks()).map(ranks::indexOf).toArray();
@@ -75,7 +76,7 @@ final class RunEventsReader {
           isReceive
               ? EventKind.RECEIVE
               : kind == VertexKind.SEND ? EventKind.SEND : EventKind.COLLECTIVE;
-      events.groups[event] = kind.ordinal();
+      events.groups[event] = Hash.pack(run.ranks().get(rank).launchOf(row), kind.ordinal());
       events.calls[event] = callOfSite[log.site(row)];
       events.postingCalls[event] = callOfSite[log.site(isReceive ? log.reference(row) : row)];
       events.peers[event] = vertices.peers()[vertex];

@@ -6,181 +6,95 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import reprise.files.ByteReader;
 import reprise.files.DamagedFileException;
-import reprise.files.Folders;
-import reprise.model.Gap;
+import reprise.model.MpiLaunch;
 import reprise.model.Position;
-import reprise.model.RankLog;
 import reprise.model.RunModel;
-import reprise.parallel.Parallel;
 
-/** Turns what the tracer wrote into the model of a run. */
+/** Turns what the tracer wrote into the model of a run, however often that started MPI. */
 public final class TraceReader {
-  private final Path path;
-  private final boolean hasFinished;
-  private final Map<Integer, SortedMap<Integer, Section>> sections = new TreeMap<>();
-  private final List<Position> positions = new ArrayList<>();
+  /** One of the several launches of a failed run. */
+  private record LaunchFolder(MpiLaunch launch, LaunchReader reader) {}
 
-  /** On the rank before, from which a log's size is guessed. */
-  private double rowsForAByte = 0.2;
-
-  private TraceReader(Path path) throws IOException {
-    this.path = path;
-    hasFinished = !Files.isDirectory(path);
-  }
+  private TraceReader() {}
 
   /** Takes a finished run's joined trace, or the folder with the files of a failed run's ranks. */
   public static RunModel read(Path path) throws IOException {
-    var reader = new TraceReader(path);
-    if (!reader.hasFinished) {
-      reader.findSectionsInFolder();
-      return reader.decode(TraceReader::bodyInOwnFile);
-    }
-    try (var file = new RandomAccessFile(path.toFile(), "r")) {
-      reader.findSections(file);
-      return reader.decode(section -> section.body(file, false));
-    }
+    return Files.isDirectory(path) ? readFailed(path) : readFinished(path);
   }
 
   /** Reads only as much of a failed run's files as it takes to name their latest calls. */
   public static List<Position> readPositions(Path folder) throws IOException {
-    var reader = new TraceReader(folder);
-    reader.findSectionsInFolder();
-    for (Section section : reader.all().toList()) {
-      var tables = new SharedTables(section.worldSize());
-      var stream =
-          new StreamDecoder(
-              section,
-              bodyInOwnFile(section),
-              tables,
-              new RankLog(section.rank(), tables.world, 0, 0));
-      boolean hasMore = true;
-      while (hasMore && stream.latestSite().isEmpty()) {
-        hasMore = stream.advance();
-      }
-      reader.notePosition(stream, tables);
-    }
-    return reader.positions;
+    List<LaunchFolder> launches = launchesIn(folder);
+    return launches.isEmpty()
+        ? LaunchReader.ofFolder(folder).readPositions()
+        : positionsIn(launches);
   }
 
-  private Stream<Section> all() {
-    return sections.values().stream().flatMap(streams -> streams.values().stream());
-  }
-
-  private void findSections(RandomAccessFile file) throws IOException {
-    long at = 0;
-    do {
-      Section section = Section.at(path, file, at);
-      if (!add(section)) {
-        throw new DamagedFileException(path, "it holds a rank twice");
+  private static RunModel readFinished(Path path) throws IOException {
+    try (var file = new RandomAccessFile(path.toFile(), "r")) {
+      boolean hasHeads = MpiLaunches.hasHeadAt(file, 0);
+      List<LaunchJoiner.Part> parts = new ArrayList<>();
+      do {
+        var launch =
+            new MpiLaunch(
+                MpiLaunch.FIRST + parts.size(), hasHeads ? MpiLaunches.readHead(path, file) : "");
+        parts.add(new LaunchJoiner.Part(launch, LaunchReader.readNext(path, file)));
+      } while (hasHeads && file.getFilePointer() < file.length());
+      if (file.getFilePointer() < file.length()) {
+        throw new DamagedFileException(path, "its first MPI launch has no head");
       }
-      at = section.bodyAt() + section.length();
-    } while (at < file.length());
-    int ranks = sections.size();
-    if (all()
-        .anyMatch(
-            section ->
-                section.worldSize() != ranks || section.rank() < 0 || section.rank() >= ranks)) {
-      throw new DamagedFileException(path, "it does not hold every rank of one world");
+      return hasHeads ? LaunchJoiner.join(parts, List.of()) : parts.get(0).model();
     }
   }
 
-  /** A wrong launcher starts several worlds, of which the first is taken. */
-  private void findSectionsInFolder() throws IOException {
-    for (String name : Folders.names(path)) {
-      if (name.startsWith("rank-") || name.startsWith("thread-")) {
-        try (var file = new RandomAccessFile(path.resolve(name).toFile(), "r")) {
-          Section section = Section.at(path.resolve(name), file, 0);
-          int worldSize = all().findFirst().orElse(section).worldSize();
-          if (section.worldSize() == worldSize && section.rank() < worldSize) {
-            add(section);
-          }
-        } catch (DamagedFileException e) {
-          // The rank was killed while it made its file, so it had done nothing yet.
+  private static RunModel readFailed(Path folder) throws IOException {
+    List<LaunchFolder> launches = launchesIn(folder);
+    if (launches.isEmpty()) {
+      return LaunchReader.ofFolder(folder).readFiles();
+    }
+    List<LaunchJoiner.Part> parts = new ArrayList<>();
+    for (LaunchFolder each : launches) {
+      parts.add(new LaunchJoiner.Part(each.launch, each.reader.readFiles()));
+    }
+    return LaunchJoiner.join(parts, positionsIn(launches));
+  }
+
+  /**
+   * Empty for a run of one launch. The calls that never returned have to be a model's last rows, so
+   * what finished after the last unfinished launch is left out.
+   */
+  private static List<LaunchFolder> launchesIn(Path traces) throws IOException {
+    List<LaunchFolder> launches = new ArrayList<>();
+    int lastUnfinished = 0;
+    for (int number = MpiLaunch.FIRST; ; number++) {
+      Path folder = MpiLaunches.folderOf(number, traces);
+      LaunchReader reader = LaunchReader.ofFolder(folder);
+      if (!reader.holdsAnyRank()) {
+        return lastUnfinished == 0 ? launches : launches.subList(0, lastUnfinished);
+      }
+      launches.add(new LaunchFolder(new MpiLaunch(number, MpiLaunches.programIn(folder)), reader));
+      lastUnfinished = reader.isUnfinished() ? number : lastUnfinished;
+    }
+  }
+
+  /** Those of the unfinished launches. If all have finished, the last one's show how far it got. */
+  private static List<Position> positionsIn(List<LaunchFolder> launches) throws IOException {
+    List<Position> positions = new ArrayList<>();
+    for (LaunchFolder each : launches) {
+      boolean isUnfinished = each.reader.isUnfinished();
+      if (isUnfinished || each.launch.number() == launches.size()) {
+        for (Position at : each.reader.readPositions()) {
+          positions.add(
+              new Position(
+                  at.rank(),
+                  at.isMainThread(),
+                  at.site() == null ? null : at.site().in(each.launch),
+                  at.isInsideCall(),
+                  isUnfinished ? each.launch : null));
         }
       }
     }
-  }
-
-  private boolean add(Section section) {
-    return sections
-            .computeIfAbsent(section.rank(), rank -> new TreeMap<>())
-            .putIfAbsent(section.stream(), section)
-        == null;
-  }
-
-  private static ByteReader bodyInOwnFile(Section section) throws IOException {
-    try (var file = new RandomAccessFile(section.path().toFile(), "r")) {
-      return section.body(file, true);
-    }
-  }
-
-  private RunModel decode(Parallel.Work<Section, ByteReader> bodyOf) throws IOException {
-    Section first =
-        all().findFirst().orElseThrow(() -> new DamagedFileException(path, "it holds no rank"));
-    var tables = new SharedTables(first.worldSize());
-    List<RankLog> ranks = new ArrayList<>();
-    for (int rank : tables.world) {
-      ranks.add(
-          decodeRank(
-              rank,
-              List.copyOf(sections.getOrDefault(rank, new TreeMap<>()).values()),
-              tables,
-              bodyOf));
-    }
-    return new RunModel(
-        tables.sites,
-        ranks,
-        positions,
-        tables.processes,
-        first.dialect().nanosPerTick(),
-        first.dialect().recordsChoices());
-  }
-
-  private RankLog decodeRank(
-      int rank, List<Section> own, SharedTables tables, Parallel.Work<Section, ByteReader> bodyOf)
-      throws IOException {
-    long bytes = own.stream().mapToLong(Section::length).sum();
-    int rows = (int) Math.min(1 << 24, 1.03 * rowsForAByte * (double) bytes + 8);
-    var log = new RankLog(rank, tables.world, own.isEmpty() ? 0 : own.get(0).epochNanos(), rows);
-    List<StreamDecoder> streams = new ArrayList<>();
-    for (Section section : own) {
-      streams.add(new StreamDecoder(section, bodyOf.apply(section), tables, log));
-    }
-
-    var merger = new RankMerger(log, streams);
-    boolean isWhole = merger.merge();
-    rowsForAByte = log.size() / (bytes + 1.0);
-    Optional<Gap.Reason> cut =
-        own.isEmpty()
-            ? Optional.of(Gap.Reason.UNFINISHED)
-            : own.stream().flatMap(section -> section.cut().stream()).findAny();
-    if (cut.isEmpty() && !isWhole) {
-      throw new DamagedFileException(path, "records of rank " + rank + " are missing");
-    }
-    cut.map(Gap::of).ifPresent(log.gaps::add);
-    if (!hasFinished) {
-      merger.addUnfinished();
-      streams.forEach(stream -> notePosition(stream, tables));
-    }
-    return log;
-  }
-
-  private void notePosition(StreamDecoder stream, SharedTables tables) {
-    Section section = stream.section;
-    OptionalInt site = stream.latestSite();
-    positions.add(
-        new Position(
-            section.rank(),
-            section.stream() == 0,
-            site.isPresent() ? tables.sites.get(site.getAsInt()) : null,
-            section.isInsideCall()));
+    return positions;
   }
 }

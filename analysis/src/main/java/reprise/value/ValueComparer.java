@@ -15,6 +15,7 @@ import reprise.graph.IndexedRun;
 import reprise.graph.RankIndex;
 import reprise.graph.Timeline;
 import reprise.graph.VertexKind;
+import reprise.model.MpiLaunch;
 import reprise.model.Operation;
 import reprise.model.RankLog;
 
@@ -81,8 +82,11 @@ public final class ValueComparer {
       }
     }
 
-    int[] accessesOf(RankLog log) {
-      return IntStream.range(0, log.hasWindows() ? log.size() : 0)
+    int[] accessesOf(int rank, int launch) {
+      RankIndex index = run.ranks().get(rank);
+      RankLog log = index.log;
+      return IntStream.range(
+              index.firstRowOf(launch), log.hasWindows() ? index.firstRowOf(launch + 1) : 0)
           .filter(
               row ->
                   log.operation(row) == Operation.WINDOW
@@ -143,24 +147,34 @@ public final class ValueComparer {
   private boolean lacksProof;
   private boolean windowDataDiffers;
 
+  /** Whether an earlier MPI launch may have left other files for the one at hand. */
+  private boolean isDownstream;
+
   /** What is sent at the paths that are {@code setAside} counts as equal. */
   public ValueComparer(IndexedRun a, IndexedRun b, Set<Long> setAside) {
     this.setAside = setAside;
     this.a = new Side(a);
     this.b = new Side(b);
     int ranks = Math.min(a.ranks().size(), b.ranks().size());
-    IntStream.range(0, ranks).forEach(this::compareWindowData);
-    for (int rank = 0; rank < ranks; rank++) {
-      // Threads interleave as they like, so their calls cannot be paired.
-      if (a.timeline().threaded().get(rank) || b.timeline().threaded().get(rank)) {
-        mayHaveEffect = true;
-      } else {
-        walk(rank);
+    // Threads interleave as they like, so their calls cannot be paired.
+    int[] pairable =
+        IntStream.range(0, ranks)
+            .filter(
+                rank -> !a.timeline().threaded().get(rank) && !b.timeline().threaded().get(rank))
+            .toArray();
+    for (int launch = MpiLaunch.FIRST; launch <= a.model().lastLaunch(); launch++) {
+      isDownstream = !reachesNothing();
+      for (int rank = 0; rank < ranks; rank++) {
+        compareWindowData(rank, launch);
+      }
+      for (int rank : pairable) {
+        walk(rank, launch);
       }
     }
+    mayHaveEffect |= pairable.length < ranks || b.model().lastLaunch() > a.model().lastLaunch();
   }
 
-  /** At most one for each rank. */
+  /** At most one for each rank and MPI launch. */
   public List<Origin> origins() {
     return origins;
   }
@@ -184,11 +198,11 @@ public final class ValueComparer {
   }
 
   /** Where other ranks' accesses differ too, it cannot be told which came first. */
-  private void compareWindowData(int rank) {
+  private void compareWindowData(int rank, int launch) {
     RankLog one = a.run.ranks().get(rank).log;
     RankLog other = b.run.ranks().get(rank).log;
-    int[] inA = a.accessesOf(one);
-    int[] inB = b.accessesOf(other);
+    int[] inA = a.accessesOf(rank, launch);
+    int[] inB = b.accessesOf(rank, launch);
     IntStream.range(0, Math.min(inA.length, inB.length))
         .filter(at -> one.sentDigest(inA[at]) != other.sentDigest(inB[at]))
         .findFirst()
@@ -196,29 +210,31 @@ public final class ValueComparer {
             at -> {
               CallPath path = a.run.sites().path(one.site(inA[at]));
               int vertex = a.run.ranks().get(rank).position(inA[at]);
-              origins.add(
-                  new Origin(
-                      rank,
-                      vertex - a.run.timeline().graph().firstVertex(rank),
-                      path,
-                      a.path(vertex - 1),
-                      false,
-                      false));
+              if (!isDownstream) {
+                origins.add(
+                    new Origin(
+                        rank,
+                        vertex - a.run.timeline().graph().firstVertex(rank),
+                        path,
+                        a.path(vertex - 1),
+                        false,
+                        false));
+              }
               differingCalls.merge(path, 1L, Long::sum);
               windowDataDiffers = true;
               mayHaveEffect = true;
             });
   }
 
-  private void walk(int rank) {
-    int inA = a.run.timeline().graph().firstVertex(rank);
-    int inB = b.run.timeline().graph().firstVertex(rank);
-    int end = a.run.timeline().graph().endVertex(rank);
+  private void walk(int rank, int launch) {
+    int inA = a.run.ranks().get(rank).firstVertexOf(launch);
+    int inB = b.run.ranks().get(rank).firstVertexOf(launch);
+    int end = a.run.ranks().get(rank).firstVertexOf(launch + 1);
     int firstUseOfWindow = a.firstUseOfWindowBy(rank);
     boolean hasDiffered = false;
-    boolean hasReceivedOther = false;
+    boolean hasReceivedOther = isDownstream;
     boolean awaitsProof = false;
-    int endOfB = b.run.timeline().graph().endVertex(rank);
+    int endOfB = b.run.ranks().get(rank).firstVertexOf(launch + 1);
     for (;
         inA < end && inB < endOfB && a.events.signatures()[inA] == b.events.signatures()[inB];
         inA++, inB++) {

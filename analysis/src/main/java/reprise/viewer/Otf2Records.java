@@ -9,11 +9,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import reprise.graph.IndexedRun;
 import reprise.graph.RankClocks;
 import reprise.graph.RankIndex;
 import reprise.model.MpiFunction;
+import reprise.model.MpiLaunch;
 import reprise.model.Operation;
 import reprise.model.RankLog;
 
@@ -45,7 +47,7 @@ public final class Otf2Records {
     long[] offsets = RankClocks.offsetsOf(run.matched());
     long end = TimedCall.endOf(run, offsets);
     record('W', run.ranks().size());
-    communicatorOf(run.ranks().get(0), WORLD);
+    communicatorOf(run.ranks().get(0), RankLog.worldOf(largestLaunch()));
     for (RankIndex rank : run.ranks()) {
       Map<Integer, List<TimedCall>> threads = TimedCall.byThread(rank.log, offsets[rank.rank], end);
       threads.putIfAbsent(0, List.of());
@@ -58,6 +60,14 @@ public final class Otf2Records {
                 'X', calls.isEmpty() ? 1 : calls.get(calls.size() - 1).end() + 1, PROGRAM_REGION);
           });
     }
+  }
+
+  /** Its world stands for that of the archive, which has to hold every rank. */
+  private int largestLaunch() {
+    return IntStream.rangeClosed(MpiLaunch.FIRST, run.model().lastLaunch())
+        .filter(launch -> run.model().ranksIn(launch) == run.ranks().size())
+        .findFirst()
+        .orElseThrow();
   }
 
   private void writeCall(RankIndex rank, TimedCall call) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import reprise.graph.IndexedRun;
 import reprise.graph.RankClocks;
 import reprise.graph.RankIndex;
+import reprise.model.MpiLaunch;
 import reprise.model.Operation;
 import reprise.model.RankLog;
 import reprise.model.SourceFrame;
@@ -31,8 +32,9 @@ public final class PerfettoTrace {
         places,
         site ->
             run.sites().path(site).frames().stream()
-                .map(SourceFrame::toString)
-                .collect(joining(" < ")));
+                    .map(SourceFrame::toString)
+                    .collect(joining(" < "))
+                + MpiLaunch.suffixFor(run.sites().path(site).mpiLaunch()));
   }
 
   public static void write(IndexedRun run, Writer out) throws IOException {

@@ -19,13 +19,13 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import reprise.files.ByteWriter;
 import reprise.model.Gap;
-import reprise.parallel.Parallel;
 
 /** Writes traces by hand, from docs/formats.md and independently of the C tracer. */
 public final class TraceScript {
   public static final int ANY = -1;
 
   private final List<Rank> ranks;
+  private long epochNanos;
 
   public TraceScript(int size) {
     ranks = Stream.generate(Rank::new).limit(size).toList();
@@ -51,22 +51,63 @@ public final class TraceScript {
     return this;
   }
 
+  /** When every rank enters MPI_Init. */
+  public TraceScript startingAt(long nanos) {
+    epochNanos = nanos;
+    return this;
+  }
+
+  /** The trace of a run with these MPI launches, of the programs p1, p2 and so on. */
+  public static byte[] bytesOf(List<TraceScript> launches) {
+    var file = new ByteArrayOutputStream();
+    for (int at = 0; at < launches.size(); at++) {
+      byte[] program = ("p" + (at + 1)).getBytes(US_ASCII);
+      file.writeBytes("RPRLAUNC".getBytes(US_ASCII));
+      file.writeBytes(new byte[] {(byte) program.length, 0, 0, 0});
+      file.writeBytes(program);
+      file.writeBytes(launches.get(at).bytes());
+    }
+    return file.toByteArray();
+  }
+
+  public static IndexedRun indexOf(List<TraceScript> launches) {
+    return index(bytesOf(launches));
+  }
+
+  /** Writes a file for each rank, as a failed run has them. */
+  public void writeInto(Path folder) throws IOException {
+    Files.createDirectories(folder);
+    for (int rank = 0; rank < ranks.size(); rank++) {
+      Files.write(folder.resolve("rank-" + rank), sectionOf(rank));
+    }
+  }
+
   /** Finalizes every rank. The sections go in descending order, as any order is allowed. */
   public byte[] bytes() {
     var file = new ByteArrayOutputStream();
     for (int rank = ranks.size() - 1; rank >= 0; rank--) {
-      rank(rank).finish();
-      byte[] body = rank(rank).out.toArray();
-      ByteBuffer header = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
-      header.put("RPRTRACE".getBytes(US_ASCII)).putShort((short) 2).putShort(rank(rank).state);
-      header.putInt(rank).putInt(ranks.size()).putInt(0).putLong(body.length).putLong(0).putLong(0);
-      var crc = new CRC32();
-      crc.update(body);
-      crc.update(header.array());
-      file.writeBytes(header.putInt(20, (int) crc.getValue()).array());
-      file.writeBytes(body);
+      file.writeBytes(sectionOf(rank));
     }
     return file.toByteArray();
+  }
+
+  private byte[] sectionOf(int number) {
+    Rank rank = rank(number);
+    rank.finish();
+    byte[] body = rank.out.toArray();
+    byte[] pending = rank.pending.toArray();
+    ByteBuffer header = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
+    header.put("RPRTRACE".getBytes(US_ASCII)).putShort((short) 2).putShort(rank.state);
+    header.putInt(number).putInt(ranks.size()).putInt(0).putLong(body.length).putLong(epochNanos);
+    header.putInt(0).putInt(rank.latestCall).putLong(pending.length);
+    var crc = new CRC32();
+    crc.update(body);
+    crc.update(header.array());
+    var section = new ByteArrayOutputStream();
+    section.writeBytes(header.putInt(20, (int) crc.getValue()).array());
+    section.writeBytes(body);
+    section.writeBytes(pending);
+    return section.toByteArray();
   }
 
   public RunGraph build() {
@@ -78,14 +119,14 @@ public final class TraceScript {
   }
 
   public IndexedRun index() {
-    return read(file -> new RunFile(file).index());
+    return index(bytes());
   }
 
-  private <T> T read(Parallel.Work<Path, T> reader) {
+  private static IndexedRun index(byte[] trace) {
     try {
-      Path file = Files.write(Files.createTempFile("trace", ".bin"), bytes());
+      Path file = Files.write(Files.createTempFile("trace", ".bin"), trace);
       try {
-        return reader.apply(file);
+        return new RunFile(file).index();
       } finally {
         Files.delete(file);
       }
@@ -98,6 +139,8 @@ public final class TraceScript {
     private final ByteWriter out = new ByteWriter();
     private final List<String> sites = new ArrayList<>();
     private final Map<String, int[]> offers = new HashMap<>();
+    private final ByteWriter pending = new ByteWriter();
+    private int latestCall;
     private int number;
     private int names;
     private short state = 1;
@@ -226,6 +269,20 @@ public final class TraceScript {
       } else {
         note(5, 0, reason.code(), 3, 0);
       }
+    }
+
+    /** The rank never comes back from a receive on the world. */
+    public void hangWaitingFor(int from, int tag) {
+      latestCall = 2 * (siteOf("MPI_Recv") + 1) + 1;
+      LongStream.of(5, 0, from, tag, 0).forEach(pending::signed);
+      state = 0;
+      hasFinished = true;
+    }
+
+    /** The buffer of the next send has this digest. */
+    public Rank giving(int digest) {
+      note(6, digest);
+      return this;
     }
 
     /** As a later tracer might write it. */

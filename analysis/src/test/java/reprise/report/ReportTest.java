@@ -61,6 +61,7 @@ class ReportTest {
             2,
             MARKUP,
             "MPI_Recv",
+            null,
             Source.Cause.WILDCARD,
             Source.Evidence.OBSERVED,
             effect,
@@ -80,7 +81,7 @@ class ReportTest {
             "wl-position-1",
             "largest",
             List.of(1),
-            List.of(new Flagged.PathCount("MPI_Recv", List.of(frame), 1, 1, 1, 1)),
+            List.of(new Flagged.PathCount("MPI_Recv", null, List.of(frame), 1, 1, 1, 1)),
             List.of(new Flagged.Edge(MARKUP, "MPI_Recv", 1)));
     var comparison =
         new Comparison(
@@ -109,6 +110,7 @@ class ReportTest {
                 new Failure(
                     4,
                     "exited with code 1",
+                    null,
                     List.of(MARKUP),
                     List.of(MARKUP),
                     "log",

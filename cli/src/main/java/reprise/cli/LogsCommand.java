@@ -69,7 +69,7 @@ final class LogsCommand implements Callable<Integer> {
         + " run "
         + failure.run()
         + " "
-        + failure.cause()
+        + failure.describe()
         + (failure.errorLine().isEmpty() ? ".\n" : ": " + failure.errorLine() + "\n")
         + failure.logTail().indent(4)
         + String.join("\n", failure.backtrace()).indent(2)

@@ -180,7 +180,7 @@ final class ReplayCommand implements Callable<Integer> {
     }
     if (RunRecord.read(made.folder()).outcome() != RunRecord.Outcome.FINISHED) {
       Failure failure = made.describe(UnaryOperator.identity());
-      Terminal.say("\nThe replay " + failure.cause() + ".");
+      Terminal.say("\nThe replay " + failure.describe() + ".");
       Stream.concat(failure.backtrace().stream(), failure.positions().stream())
           .forEach(line -> Terminal.say("  " + line));
       return ExitCode.INCOMPLETE;

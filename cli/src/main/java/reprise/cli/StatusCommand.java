@@ -78,7 +78,8 @@ final class StatusCommand implements Callable<Integer> {
                 cell ->
                     cell.failures().stream()
                         .map(
-                            failure -> cell.id() + " run " + failure.run() + " " + failure.cause()))
+                            failure ->
+                                cell.id() + " run " + failure.run() + " " + failure.describe()))
             .toList();
     failures.stream().limit(MOST_FAILURES).forEach(Terminal.OUT::println);
     if (!failures.isEmpty()) {

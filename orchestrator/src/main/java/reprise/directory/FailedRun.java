@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reprise.files.DamagedFileException;
 import reprise.files.Folders;
 import reprise.files.TextFiles;
@@ -15,6 +16,8 @@ import reprise.graph.ModelFile;
 import reprise.graph.RunFile;
 import reprise.model.Backtrace;
 import reprise.model.LastPositions;
+import reprise.model.MpiLaunch;
+import reprise.model.Position;
 import reprise.model.Symbols;
 import reprise.race.Deadlock;
 import reprise.results.Failure;
@@ -26,6 +29,11 @@ import reprise.trace.TraceReader;
  * @param shownAs its folder, relative to the results directory
  */
 public record FailedRun(int run, Path folder, String shownAs) {
+  /** Where the run stopped. */
+  private record Stop(@Nullable MpiLaunch launch, List<String> positions) {
+    static final Stop UNKNOWN = new Stop(null, List.of());
+  }
+
   /** What the logs say goes through {@code hider}. */
   public Failure describe(UnaryOperator<String> hider) throws IOException {
     // Many programs, LAMMPS among them, print their last words on standard output.
@@ -35,10 +43,12 @@ public record FailedRun(int run, Path folder, String shownAs) {
     RunRecord record = RunRecord.read(folder);
     Symbols symbols = Symbols.of(folder);
     ErrorLine error = ErrorLine.find(folder, record, hider);
+    Stop stop = stop(record, symbols);
     return new Failure(
         run,
         FailureCause.of(record, LogTail.of(folder.resolve("stderr.log"), 100)),
-        positions(record, symbols),
+        stop.launch(),
+        stop.positions(),
         Backtrace.describe(folder, symbols),
         shownAs + "/stderr.log",
         tail,
@@ -68,22 +78,28 @@ public record FailedRun(int run, Path folder, String shownAs) {
     return Optional.empty();
   }
 
-  private List<String> positions(RunRecord record, Symbols symbols) throws IOException {
+  private Stop stop(RunRecord record, Symbols symbols) throws IOException {
     Optional<RunFile> trace = trace();
     try {
       if (trace.isEmpty()) {
-        return List.of();
-      }
-      if (record.outcome() == RunRecord.Outcome.DEADLOCK) {
-        return new Deadlock(trace.get().index()).describe();
+        return Stop.UNKNOWN;
       }
       Path path = trace.get().path();
-      return LastPositions.describe(
-          Files.isDirectory(path) ? TraceReader.readPositions(path) : ModelFile.readPositions(path),
-          symbols);
+      List<Position> all =
+          Files.isDirectory(path) ? TraceReader.readPositions(path) : ModelFile.readPositions(path);
+      boolean isDeadlock = record.outcome() == RunRecord.Outcome.DEADLOCK;
+      List<Position> positions =
+          isDeadlock || record.outcome() == RunRecord.Outcome.TIMEOUT
+              ? LastPositions.inLastLaunch(all)
+              : LastPositions.inFirstLaunch(all);
+      return new Stop(
+          positions.isEmpty() ? null : positions.get(0).unfinishedLaunch(),
+          isDeadlock
+              ? new Deadlock(trace.get().index()).describe()
+              : LastPositions.describe(positions, symbols));
     } catch (DamagedFileException | FileNotFoundException e) {
       // The graph stage may be moving them just now. The attempt counts without them.
-      return List.of();
+      return Stop.UNKNOWN;
     }
   }
 }
