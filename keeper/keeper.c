@@ -1,6 +1,6 @@
 // Starts commands for the runner, one at a time, and does for each what Java cannot ask of Linux:
-// it gives the command a process group, adopts and ends its orphans, and ends it if the runner dies.
-// It also times the command, so that no pause of the JVM counts.
+// it gives the command a process group, adopts and ends its orphans, and ends it if the runner
+// dies. It also times the command, so that no pause of the JVM counts.
 //
 // usage: reprise-keep [PROCESSOR...]
 //

@@ -140,11 +140,6 @@ public final class ReplayPlan {
     }
   }
 
-  /** Writes the plan of the first MPI launch alone. */
-  public void write(OutputStream target, boolean stopsWhereLeft) throws IOException {
-    write(launches.get(0), target, stopsWhereLeft);
-  }
-
   /** As tracer/plan.c reads it. */
   private static void write(List<List<Step>> ranks, OutputStream target, boolean stopsWhereLeft)
       throws IOException {

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import reprise.directory.Inventory;
 import reprise.directory.LaunchFolder;
 import reprise.directory.ResultsDirectory;
@@ -19,7 +18,6 @@ import reprise.launch.Observer;
 import reprise.launch.Retry;
 import reprise.launch.Supervisor;
 import reprise.manifest.Intent;
-import reprise.manifest.Recipe;
 import reprise.plan.Recorders;
 import reprise.reuse.Acceptance;
 import reprise.reuse.Generations;
@@ -94,9 +92,7 @@ final class Launching {
   /** What an earlier release has launched needs no new recorder while nothing is to be done. */
   Intent readyToRun(Intent launched, boolean retries) throws IOException {
     boolean hasOldRecorder =
-        launched.cells().stream()
-            .flatMap(cell -> Stream.ofNullable(cell.recipe().recorder()))
-            .anyMatch(Recipe.Recorder::isOutdated);
+        launched.cells().stream().anyMatch(cell -> cell.recipe().keeper().isEmpty());
     return hasOldRecorder && (retries || !Inventory.read(directory, launched).isSettled())
         ? Recorders.renewedIn(launched, directory, toolchains)
         : launched;

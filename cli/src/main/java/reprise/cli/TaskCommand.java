@@ -1,31 +1,30 @@
 package reprise.cli;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import reprise.runner.Job;
-import reprise.runner.TaskList;
-import reprise.runner.TaskCall;
-import reprise.directory.JobEnd;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import reprise.directory.JobEnd;
 import reprise.directory.ResultsDirectory;
 import reprise.files.BadInputException;
 import reprise.graph.RunFile;
-import reprise.job.Tools;
 import reprise.launch.Dispatcher;
 import reprise.manifest.AnalysisStage;
 import reprise.manifest.Intent;
 import reprise.process.Processes;
 import reprise.race.Deadlock;
+import reprise.runner.Job;
+import reprise.runner.TaskCall;
+import reprise.runner.TaskList;
 import reprise.stage.AnalysisTask;
 import reprise.toolchain.Toolchains;
 
@@ -93,12 +92,7 @@ final class TaskCommand implements Callable<Integer> {
       return ExitCode.DONE;
     }
     return AnalysisTask.run(
-            directory,
-            launch,
-            stage,
-            part,
-            intent -> submit(directory, intent),
-            TaskCommand::log)
+            directory, launch, stage, part, intent -> submit(directory, intent), TaskCommand::log)
         ? ExitCode.DONE
         : ExitCode.INCOMPLETE;
   }

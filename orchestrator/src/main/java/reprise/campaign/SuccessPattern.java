@@ -10,7 +10,8 @@ import reprise.process.Processes;
 import reprise.scheduler.Commands;
 
 /**
- * Checks {@code success} with what applies it. That is {@code grep -P}, in the locale that the runner gives it.
+ * Checks {@code success} with what applies it. That is {@code grep -P}, in the locale that the
+ * runner gives it.
  */
 final class SuccessPattern {
   private static final int NO_MATCH = 1;

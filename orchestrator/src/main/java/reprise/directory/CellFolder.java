@@ -1,6 +1,5 @@
 package reprise.directory;
 
-import reprise.files.Publication;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -14,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import reprise.files.Folders;
+import reprise.files.Publication;
 import reprise.files.TextFiles;
 import reprise.results.Failure;
 

@@ -1,26 +1,23 @@
 package reprise.directory;
 
 import static java.util.stream.Collectors.joining;
-
-import java.util.Set;
-import java.util.Optional;
-import java.util.Arrays;
-import java.nio.file.NoSuchFileException;
-import reprise.factor.Factor;
 import static java.util.stream.Collectors.toSet;
+
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import reprise.diagnosis.FollowUp;
+import reprise.factor.Factor;
 import reprise.files.Folders;
 import reprise.files.Publication;
 import reprise.text.Spelling;
 
-/**
- * A cell's follow-up runs, and the requests for those still to be made.
- */
+/** A cell's follow-up runs, and the requests for those still to be made. */
 public record FollowUpFolder(Path path) {
   public static final String NAME = "follow-ups";
 
@@ -60,7 +57,8 @@ public record FollowUpFolder(Path path) {
               Arrays.stream(Factor.values())
                   .filter(factor -> words.contains(Spelling.normal(factor.name())))
                   .collect(toSet()),
-              Optional.ofNullable(Files.exists(folder) ? Path.of(Files.readString(folder)) : null)));
+              Optional.ofNullable(
+                  Files.exists(folder) ? Path.of(Files.readString(folder)) : null)));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     }
@@ -85,9 +83,7 @@ public record FollowUpFolder(Path path) {
               draft.resolve("request.txt"),
               followUp.run() + " " + timeoutMillis + " " + fixed + "\n");
           if (followUp.plan() != null) {
-            try (OutputStream out = Files.newOutputStream(draft.resolve("plan.bin"))) {
-              followUp.plan().write(out, followUp.stopsWhereLeft());
-            }
+            followUp.plan().writeInto(draft, followUp.stopsWhereLeft());
           }
           if (!followUp.held().recorded().isEmpty()) {
             followUp.held().writeInto(draft.resolve("held"));

@@ -3,14 +3,10 @@ package reprise.job;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import reprise.directory.CellFolder;
 import reprise.directory.FollowUpFolder;
 import reprise.manifest.Launch;
-import reprise.manifest.PlannedCell;
 
 /** How long a job of follow-up runs asks for. Queues start short jobs sooner. */
 final class FollowUpTime {
@@ -30,7 +26,8 @@ final class FollowUpTime {
       throws IOException {
     Duration needed = Duration.ofMinutes(1);
     for (Launch.Share share : shares) {
-      FollowUpFolder runs = new CellFolder(root.resolve(CellFolder.pathOf(share.cell()))).followUps();
+      FollowUpFolder runs =
+          new CellFolder(root.resolve(CellFolder.pathOf(share.cell()))).followUps();
       for (String name : share.followUps()) {
         long timeout = runs.requestFor(name).map(FollowUpFolder.Request::timeoutMillis).orElse(0L);
         if (timeout == 0) {

@@ -25,7 +25,8 @@ record JavaCommands(Site site, Tools tools, Scheduler scheduler) {
    */
   String beforeRunner() {
     return findGranted()
-        + "export REPRISE_USER_LC_ALL=${LC_ALL-} REPRISE_USER_MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX-}\n"
+        + "export REPRISE_USER_LC_ALL=${LC_ALL-}"
+        + " REPRISE_USER_MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX-}\n"
         + "export REPRISE_USER__JAVA_SR_SIGNUM=${_JAVA_SR_SIGNUM-}\n"
         + "export LC_ALL=C.UTF-8 MALLOC_ARENA_MAX=1 _JAVA_SR_SIGNUM="
         + SIGNAL_FOR_JAVA

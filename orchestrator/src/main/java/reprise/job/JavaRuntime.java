@@ -1,6 +1,5 @@
 package reprise.job;
 
-import reprise.files.Folders;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
@@ -11,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import reprise.directory.ResultsDirectory;
 import reprise.files.Fingerprint;
+import reprise.files.Folders;
 import reprise.files.Publication;
 import reprise.site.UserFolders;
 import reprise.text.Shell;

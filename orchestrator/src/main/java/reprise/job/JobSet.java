@@ -1,10 +1,10 @@
 package reprise.job;
 
-import reprise.scheduler.StandIn;
 import java.util.List;
 import java.util.Map;
 import reprise.manifest.Launch;
 import reprise.scheduler.JobRequest;
+import reprise.scheduler.StandIn;
 
 /**
  * A launch's jobs, ready to be recorded and submitted. The analysis is the last.

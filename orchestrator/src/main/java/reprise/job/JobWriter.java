@@ -5,12 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.MustacheException;
-import reprise.runner.TaskList;
-import reprise.runner.Job;
-import reprise.files.Json;
-import reprise.scheduler.StandIn;
-import reprise.campaign.Text;
-import reprise.text.Spelling;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,24 +14,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.campaign.Shape;
+import reprise.campaign.Text;
 import reprise.directory.LaunchFolder;
 import reprise.files.BadInputException;
+import reprise.files.Json;
 import reprise.manifest.AnalysisStage;
 import reprise.manifest.Intent;
 import reprise.manifest.Launch;
 import reprise.manifest.PlannedCell;
+import reprise.runner.Job;
+import reprise.runner.TaskList;
 import reprise.scheduler.JobRequest;
 import reprise.scheduler.Scheduler;
 import reprise.scheduler.SchedulerException;
 import reprise.scheduler.Schedulers;
+import reprise.scheduler.StandIn;
 import reprise.site.Site;
 import reprise.text.Shell;
+import reprise.text.Spelling;
 import reprise.toolchain.Launcher;
 import reprise.toolchain.Toolchains;
 
@@ -328,7 +327,8 @@ public final class JobWriter {
     String wrapper =
         Shell.quoteAll(List.of("bash", tools.folder() + "/" + Tools.RUNS_THEN_ANALYSIS, analysis));
     for (Launch.Job job : jobs) {
-      // Only the job's own shell can give runs what its modules, set-up or template mean them to have.
+      // Only the job's own shell can give runs what its modules, set-up or template mean them to
+      // have.
       boolean needsShell = !preamble.isEmpty() || !site.templates().job().isEmpty();
       add(
           job,

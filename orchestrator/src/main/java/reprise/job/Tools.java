@@ -2,9 +2,6 @@ package reprise.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import reprise.runner.TaskCall;
-import reprise.site.Site;
-import reprise.files.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +10,10 @@ import java.util.zip.CRC32;
 import reprise.directory.ResultsDirectory;
 import reprise.files.Bundled;
 import reprise.files.Fingerprint;
+import reprise.files.Folders;
 import reprise.files.Publication;
+import reprise.runner.TaskCall;
+import reprise.site.Site;
 
 /** The jar and its scripts, as a launch puts them where jobs can read them and no upgrade can. */
 public final class Tools {

@@ -1,7 +1,5 @@
 package reprise.launch;
 
-import reprise.directory.Claims;
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +12,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import reprise.directory.Claims;
 import reprise.directory.LaunchFolder;
 import reprise.directory.ResultsDirectory;
 import reprise.manifest.Launch;
@@ -46,14 +46,26 @@ public record JobSurvey(List<Element> elements, Map<String, SchedulerException> 
     }
 
     public List<Launch.Share> shares() {
-      return job.analyses() ? List.of() : Stream.concat(claimed.stream(), job.elements().get(index - 1).stream()).toList();
+      return job.analyses()
+          ? List.of()
+          : Stream.concat(claimed.stream(), job.elements().get(index - 1).stream()).toList();
     }
   }
 
   private record Unended(
-      LaunchFolder folder, Launch launch, Launch.Job job, List<Integer> indices, Map<String, List<Launch.Share>> claims) {
+      LaunchFolder folder,
+      Launch launch,
+      Launch.Job job,
+      List<Integer> indices,
+      Map<String, List<Launch.Share>> claims) {
     Element element(int index, JobStatus status) {
-      return new Element(folder, launch, job, index, status, claims.getOrDefault(Claims.owner(job.label(), index), List.of()));
+      return new Element(
+          folder,
+          launch,
+          job,
+          index,
+          status,
+          claims.getOrDefault(Claims.owner(job.label(), index), List.of()));
     }
   }
 

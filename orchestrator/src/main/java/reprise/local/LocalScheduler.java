@@ -2,7 +2,6 @@ package reprise.local;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -109,8 +109,7 @@ public final class LocalScheduler implements Scheduler {
       OWN_JOBS.put(job.name(), own);
       var holder =
           new Thread(
-              () ->
-                  hold(own, earlier, earlier.size() == after.size() ? standIn : StandIn.NONE));
+              () -> hold(own, earlier, earlier.size() == after.size() ? standIn : StandIn.NONE));
       holder.setDaemon(true);
       holder.start();
       return String.valueOf(process.pid());

@@ -89,7 +89,7 @@ public record Intent(
   }
 
   private static PlannedCell goalOf(PlannedCell cell) {
-    return cell.retrying(List.of()).recordedBy(null);
+    return cell.retrying(List.of()).withHelpers(null, "");
   }
 
   /** Whether the other asks for the same results, wherever and however it runs. */

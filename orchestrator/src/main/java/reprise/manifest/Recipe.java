@@ -88,8 +88,7 @@ public record Recipe(
    * @param needsRelay the program has to be started by a process that has the recorder, which then
    *     provides what the program or the loader would look for unseen
    */
-  public record Recorder(
-      String library, String rankLibrary, String giver, boolean needsRelay) {
+  public record Recorder(String library, String rankLibrary, String giver, boolean needsRelay) {
     public Recorder {
       // Format 2 has none.
       giver = requireNonNullElse(giver, "");

@@ -16,7 +16,8 @@ public final class ThisHost {
   /** The value on the first line of a kernel's file whose name matches; empty if none does. */
   public static String field(String file, String namePattern) {
     Matcher line =
-        Pattern.compile("(?mi)^(?:" + namePattern + ")(?:\\s*:| (?=[0-9]))(.*)").matcher(text(file));
+        Pattern.compile("(?mi)^(?:" + namePattern + ")(?:\\s*:| (?=[0-9]))(.*)")
+            .matcher(text(file));
     return line.find() ? line.group(1).strip() : "";
   }
 

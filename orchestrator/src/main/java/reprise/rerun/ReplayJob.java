@@ -1,15 +1,14 @@
 package reprise.rerun;
 
-import reprise.directory.JobEnd;
-import reprise.directory.AttemptNames;
-import java.util.HashSet;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,8 +16,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.diagnosis.FollowUp;
+import reprise.directory.AttemptNames;
 import reprise.directory.CellFolder;
 import reprise.directory.FollowUpFolder;
+import reprise.directory.JobEnd;
 import reprise.directory.LogTail;
 import reprise.directory.ResultsDirectory;
 import reprise.directory.RunRecord;
@@ -129,7 +130,13 @@ public final class ReplayJob {
       Files.writeString(folder.resolve(file.getKey()), file.getValue());
     }
     JobSet.Entry job = jobs.entries().get(0);
-    String id = scheduler.submit(commands, job.request(), folder.resolve(job.script()), List.of(), job.runsInSubmitter());
+    String id =
+        scheduler.submit(
+            commands,
+            job.request(),
+            folder.resolve(job.script()),
+            List.of(),
+            job.runsInSubmitter());
     Path end = JobEnd.fileIn(folder, job.job().label(), 1);
     follow(job.job(), id, end, debuggedRank != null);
     if (!Files.isDirectory(runs.run(NAME))) {

@@ -10,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import reprise.directory.ResultsDirectory;
-import reprise.files.Fingerprint;
 import reprise.files.Folders;
 import reprise.reuse.ReadRecord.Fact;
 import reprise.reuse.ReadRecord.Kind;

@@ -1,13 +1,8 @@
 package reprise.reuse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.function.Function;
-import java.nio.file.FileSystemException;
-import reprise.files.RawNames;
-import reprise.files.Fingerprint;
-import reprise.process.ThisHost;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -23,15 +18,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import reprise.directory.CellFolder;
 import reprise.files.DamagedFileException;
+import reprise.files.Fingerprint;
 import reprise.files.Folders;
 import reprise.files.FormatVersion;
 import reprise.files.Publication;
-import reprise.files.TextFiles;
-import reprise.manifest.Launch;
+import reprise.files.RawNames;
+import reprise.process.ThisHost;
 
 /**
  * What a cell's runs have read, as the sealer has recorded it. docs/formats.md describes the files.
@@ -182,8 +179,8 @@ public record ReadRecord(Collection<Fact> facts) {
       Folders.writePrivate(draft, RawNames.encode(text.append("end\0").toString()));
       // Some file systems have no hard links. A move refuses a name that is taken, too.
       if (!Folders.tryToLink(part(cell, number), draft)) {
- Files.move(draft, part(cell, number));
-}
+        Files.move(draft, part(cell, number));
+      }
       return true;
     } catch (FileAlreadyExistsException e) {
       return false;

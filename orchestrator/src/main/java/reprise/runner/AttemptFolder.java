@@ -52,7 +52,9 @@ final class AttemptFolder {
     work = recipe.recorder() == null ? path.resolve("work") : Path.of(places.work());
   }
 
-  /** A program may print its folder, so a replay works where its run did, unless another is there. */
+  /**
+   * A program may print its folder, so a replay works where its run did, unless another is there.
+   */
   private static Path create(Order order) throws IOException {
     Optional<Path> wanted = order.request() == null ? Optional.empty() : order.request().folder();
     Path attempts = order.folder().path().resolve(AttemptNames.FOLDER);

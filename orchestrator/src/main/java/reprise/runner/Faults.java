@@ -75,7 +75,9 @@ record Faults(Start start, MemoryKills memory, List<MpiLaunch> launches) {
         || mentions(errors + endOf(start.folder.stdout()), "\\bKilled\\b|SIGKILL|[Ss]ignal:? 9\\b");
   }
 
-  /** After a lost node, or with a wrong option, the launcher fails whatever it is asked to start. */
+  /**
+   * After a lost node, or with a wrong option, the launcher fails whatever it is asked to start.
+   */
   private Optional<JobEnd> faultOfLauncher(boolean hasStarted) throws IOException {
     if (launches.isEmpty()) {
       return Optional.empty();
@@ -93,7 +95,12 @@ record Faults(Start start, MemoryKills memory, List<MpiLaunch> launches) {
 
   private boolean canStartRanks(List<String> launcher, MpiLaunch last, Path log)
       throws IOException {
-    List<String> words = new ArrayList<>(launcher);
+    List<String> words = new ArrayList<>();
+    if (start.catchesLaunchers()) {
+      // The script may have chosen its launcher's variables and folder.
+      words.addAll(List.of("bash", "-pc", "source \"$0\"; exec \"$@\"", last.surroundings() + ""));
+    }
+    words.addAll(launcher);
     words.addAll(new StartScripts(start).writeRescue(last.number()));
     // The run may have removed its folder.
     Path folder = Files.isDirectory(start.folder.work) ? start.folder.work : start.folder.path;
@@ -103,7 +110,8 @@ record Faults(Start start, MemoryKills memory, List<MpiLaunch> launches) {
             start.variablesOfLauncher(),
             folder,
             new Keeper.Streams(Keeper.NOTHING, Keeper.NOTHING, log));
-    return start.lane.keeper().run(probe.within(Duration.ofMinutes(1).toMillis()), null).code() == 0;
+    return start.lane.keeper().run(probe.within(Duration.ofMinutes(1).toMillis()), null).code()
+        == 0;
   }
 
   /** Launchers put the cause first and advice after it, or else end with the cause. */

@@ -72,7 +72,8 @@ final class FolderAttempt implements Attempt {
     Keeper.Command command = start.prepare();
     // Under a debugger, a deadlock is there to be looked at.
     boolean isWatched =
-        recipe.tracer() != null && (tasks.replay() == null || tasks.replay().debuggedRank() == null);
+        recipe.tracer() != null
+            && (tasks.replay() == null || tasks.replay().debuggedRank() == null);
     memory.noteBeforeRun();
     boolean hasSucceeded = false;
     try (var watch = new RunWatch(node.job, folder.traces(), start.catchesLaunchers())) {
@@ -166,7 +167,8 @@ final class FolderAttempt implements Attempt {
       return Optional.empty();
     }
     Optional<JobEnd> fault =
-        new Faults(start, memory, launches).find(outcome == Outcome.EXIT ? exitCode : 0, hasStarted);
+        new Faults(start, memory, launches)
+            .find(outcome == Outcome.EXIT ? exitCode : 0, hasStarted);
     // Traces may have come from the nodes' own disks.
     readLaunches();
     return fault;

@@ -41,8 +41,8 @@ final class KeptOutputs {
       if (observation.keep() == Observation.Keep.OUTPUTS) {
         Files.createDirectories(kept.resolve(name).resolve("..").normalize());
         if (!Folders.tryToLink(kept.resolve(name), file.toRealPath())) {
- Files.copy(file, kept.resolve(name));
-}
+          Files.copy(file, kept.resolve(name));
+        }
       }
     }
     Files.write(attempt.resolve("outputs.sha256"), RawNames.encode(digests.toString()));

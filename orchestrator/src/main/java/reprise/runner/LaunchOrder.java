@@ -16,7 +16,7 @@ import reprise.files.RawNames;
  */
 record LaunchOrder(List<String> lines, List<String> plans) {
   static final String ONLY_PLAN = "plan.bin";
-  static final String NO_PLAN = "none";
+  private static final String NO_PLAN = "none";
   private static final String FILE = "mpi-launches";
 
   /** The lines may hold secrets. */
@@ -29,17 +29,24 @@ record LaunchOrder(List<String> lines, List<String> plans) {
     int number = 0;
     for (MpiLaunch launch : launches) {
       String plan =
-          launch.traces().isEmpty() ? NO_PLAN : traced == 1 ? ONLY_PLAN : "plan-" + ++number + ".bin";
+          launch.traces().isEmpty()
+              ? NO_PLAN
+              : traced == 1 ? ONLY_PLAN : "plan-" + ++number + ".bin";
       text.append(launch.call().line()).append('\0').append(plan).append('\0');
     }
     Folders.writePrivate(attempt.resolve(FILE), RawNames.encode(text.toString()));
   }
 
-  /** Empty for an ordinary run, and for one that follows a run with a single launch. */
+  /** A launch after the one in which a run was steered, or has failed, has none. */
+  static String planAmong(Order order, String name) {
+    FollowUpFolder.Request request = order.request();
+    return request != null && Files.exists(request.files().resolve(name)) ? name : NO_PLAN;
+  }
+
+  /** Empty for an ordinary run. */
   static LaunchOrder toFollow(Order order, Path root) throws IOException {
     var found = new LaunchOrder(new ArrayList<>(), new ArrayList<>());
-    FollowUpFolder.Request request = order.request();
-    if (request == null) {
+    if (order.request() == null) {
       return found;
     }
     var cell = new CellFolder(root.resolve(CellFolder.pathOf(order.fingerprint())));
@@ -53,11 +60,10 @@ record LaunchOrder(List<String> lines, List<String> plans) {
     String[] fields =
         Files.isReadable(file)
             ? RawNames.decode(Files.readAllBytes(file)).split("\0", -1)
-            : new String[0];
+            : new String[] {"", ONLY_PLAN};
     for (int at = 0; at + 1 < fields.length; at += 2) {
       found.lines.add(fields[at]);
-      found.plans.add(
-          Files.exists(request.files().resolve(fields[at + 1])) ? fields[at + 1] : NO_PLAN);
+      found.plans.add(planAmong(order, fields[at + 1]));
     }
     return found;
   }

@@ -3,7 +3,9 @@ package reprise.runner;
 import java.util.concurrent.TimeUnit;
 import reprise.process.ThisHost;
 
-/** The kernel's count of processes that it has killed for memory, on this node and so in all lanes. */
+/**
+ * The kernel's count of processes that it has killed for memory, on this node and so in all lanes.
+ */
 final class MemoryKills {
   private String count = "";
   private long notedNanos;

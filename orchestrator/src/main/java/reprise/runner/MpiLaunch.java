@@ -118,6 +118,11 @@ record MpiLaunch(int number, Path folder, List<String> names) {
         : new Call(fields.get(0), fields.get(1), fields.subList(2, fields.size() - 1));
   }
 
+  /** Shell code that sets the variables and the folder in which a script has called it. */
+  Path surroundings() {
+    return folder.resolve("surroundings");
+  }
+
   List<RankFile> files(String kind) {
     List<RankFile> files = new ArrayList<>();
     for (String name : names) {

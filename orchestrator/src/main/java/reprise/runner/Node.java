@@ -53,7 +53,8 @@ final class Node implements Workshop {
       Keeper keeper =
           program.isEmpty()
               ? new ShellKeeper(job.root(), environment, processors)
-              : new CompiledKeeper(job.root().resolve(program), job.root(), environment, processors);
+              : new CompiledKeeper(
+                  job.root().resolve(program), job.root(), environment, processors);
       var lane = new Lane(keeper, processors, shares.size());
       lanes.add(lane);
       makers.add(makerIn(lane));
@@ -127,7 +128,8 @@ final class Node implements Workshop {
     words.add("--launch=" + job.tasks().launch());
     fingerprints.forEach(cell -> words.add("--diagnose=" + cell));
     Path answer = Path.of(job.stem() + ".wanted");
-    var streams = new Keeper.Streams(Keeper.NOTHING, answer, Path.of(job.stem() + ".diagnosis.log"));
+    var streams =
+        new Keeper.Streams(Keeper.NOTHING, answer, Path.of(job.stem() + ".diagnosis.log"));
     Keeper.Command command =
         Keeper.Command.of(words, TaskCall.VARIABLES, job.root(), streams).within(limit.toMillis());
     try {

@@ -53,7 +53,7 @@ final class RunWatch implements Keeper.Watch, AutoCloseable {
       } else if (looksForRanks && hasLongLostRank(launch)) {
         int code =
             launch.files("died").stream()
-                .mapToInt(sign -> Integer.parseInt(sign.detail()))
+                .mapToInt(sign -> Integer.parseInt(sign.detail()) & 0xFF)
                 .filter(signed -> signed != 0)
                 .findFirst()
                 .orElse(0);
@@ -78,7 +78,9 @@ final class RunWatch implements Keeper.Watch, AutoCloseable {
         launch.traces().stream().filter(trace -> trace.detail().equals("open")).toList();
     Map<Integer, Long> here = open.isEmpty() ? Map.of() : launch.processesHere();
     return !launch.files("died").isEmpty()
-        || open.stream().map(trace -> here.get(trace.rank())).anyMatch(id -> id != null && isGone(id));
+        || open.stream()
+            .map(trace -> here.get(trace.rank()))
+            .anyMatch(id -> id != null && isGone(id));
   }
 
   /** A launcher that hangs does not reap its ranks either. */

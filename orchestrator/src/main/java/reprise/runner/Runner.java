@@ -27,12 +27,12 @@ import reprise.seal.Sealer;
  * <ol>
  *   <li>Its lanes make the job's own runs, and then those that other jobs have not begun.
  *   <li>It withdraws the jobs that have nothing left to do.
- *   <li>It has the cells diagnosed that are now complete, and makes their follow-up runs, in rounds.
- *       That saves a wait in the queue for each round.
+ *   <li>It has the cells diagnosed that are now complete, and makes their follow-up runs, in
+ *       rounds. That saves a wait in the queue for each round.
  * </ol>
  *
- * <p>What it leaves undone is found by the analysis or by {@code resume}, so it may be killed at any
- * moment. Its end record tells a job that stopped by itself from one that was.
+ * <p>What it leaves undone is found by the analysis or by {@code resume}, so it may be killed at
+ * any moment. Its end record tells a job that stopped by itself from one that was.
  */
 final class Runner {
   /**
@@ -122,7 +122,11 @@ final class Runner {
     Map<String, BitSet> pending = agenda.pendingRuns();
     if (tasks.sharesRuns()) {
       new Withdrawal(
-              tasks, root, Schedulers.named(tasks.allotment().scheduler()), workshop.commands(), log)
+              tasks,
+              root,
+              Schedulers.named(tasks.allotment().scheduler()),
+              workshop.commands(),
+              log)
           .withdrawNeedless(pending, self);
     }
     followUp(pending, lanes);
@@ -236,7 +240,8 @@ final class Runner {
       complain(
           new JobEnd(
               JobEnd.Reason.BLOCKED,
-              "A run could not be stored, and the disk may be full. " + FileErrors.describe(cause)));
+              "A run could not be stored, and the disk may be full. "
+                  + FileErrors.describe(cause)));
     } else {
       String place = cause.getStackTrace().length == 0 ? "" : " in " + cause.getStackTrace()[0];
       complain(new JobEnd(JobEnd.Reason.BLOCKED, "The runner has failed: " + cause + place));

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import reprise.campaign.Text;
 import reprise.factor.Factor;
+import reprise.files.Folders;
 import reprise.manifest.Recipe;
 import reprise.seal.RunPlaces;
 import reprise.seal.Sealer;
@@ -59,7 +60,8 @@ final class Start {
   Keeper.Command prepare() throws IOException {
     var scripts = new StartScripts(this);
     if (hasScripts()) {
-      Files.createDirectory(folder.traces());
+      // launch.bash notes a script's variables there.
+      Folders.makePrivate(Files.createDirectory(folder.traces()));
       scripts.writeForRanks();
     }
     if (catchesLaunchers()) {
@@ -100,7 +102,12 @@ final class Start {
       words.addAll(launcher());
     }
     words.addAll(scripts.startOfRank());
-    words.addAll(List.of(String.valueOf(launch), scripts.usualPlan(), "stdout", "stderr"));
+    words.addAll(
+        List.of(
+            String.valueOf(launch),
+            LaunchOrder.planAmong(order, LaunchOrder.ONLY_PLAN),
+            "stdout",
+            "stderr"));
     return words;
   }
 
@@ -145,7 +152,8 @@ final class Start {
     variables.put("REPRISE_SEED", String.valueOf(order.seed()));
     if (order.fixes(Factor.THREADS)) {
       for (String name :
-          List.of("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")) {
+          List.of(
+              "OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")) {
         variables.put(name, "1");
       }
     }

@@ -66,14 +66,6 @@ final class StartScripts {
     return words;
   }
 
-  /** The plan of a run that has one MPI launch. */
-  String usualPlan() {
-    FollowUpFolder.Request request = start.order.request();
-    return request != null && Files.exists(request.files().resolve(LaunchOrder.ONLY_PLAN))
-        ? LaunchOrder.ONLY_PLAN
-        : LaunchOrder.NO_PLAN;
-  }
-
   void writeForRanks() throws IOException {
     Recipe.Tracer tracer = recipe.tracer();
     Recipe.Recorder recorder = recipe.recorder();
@@ -100,7 +92,10 @@ final class StartScripts {
     setList("cell_variables", settings(ofCell));
     setList("rank_variables", settings(rankVariables(ofCell)));
     List<String> tool = new ArrayList<>();
-    recipe.observation().tools().forEach(one -> one.words().forEach(word -> tool.add(onNode(word))));
+    recipe
+        .observation()
+        .tools()
+        .forEach(one -> one.words().forEach(word -> tool.add(onNode(word))));
     if (recorder != null && recorder.needsRelay()) {
       // env would take a program whose path holds an equals sign for one more variable.
       tool.add("nice -n 0");
@@ -166,7 +161,6 @@ final class StartScripts {
     setList("launcher", start.launcher());
     setList("start_rank", startOfRank());
     LaunchOrder recorded = LaunchOrder.toFollow(start.order, start.cell.node.job.root());
-    set("usual_plan", recorded.plans().isEmpty() ? usualPlan() : LaunchOrder.NO_PLAN);
     setList("recorded_lines", recorded.lines());
     setList("recorded_plans", recorded.plans());
     source("launch.bash");

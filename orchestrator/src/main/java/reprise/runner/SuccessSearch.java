@@ -10,7 +10,9 @@ import reprise.scheduler.Commands;
 
 /** Looks for a run's {@code success} line, whose pattern is one of {@code grep -P}. */
 final class SuccessSearch {
-  /** grep holds a whole line in memory, so lines are cut at about 1 MiB, and again in other places. */
+  /**
+   * grep holds a whole line in memory, so lines are cut at about 1 MiB, and again in other places.
+   */
   private static final List<Integer> WIDTHS = List.of(1_048_576, 1_000_003);
 
   private static final String PIPELINE =

@@ -3,7 +3,6 @@ package reprise.runner;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
-import reprise.files.Folders;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,6 +17,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import reprise.files.Fingerprint;
+import reprise.files.Folders;
 import reprise.files.RawNames;
 import reprise.model.Symbols;
 
@@ -43,7 +43,8 @@ record SymbolStore(Start start) {
       for (Map.Entry<String, SortedSet<String>> module : addresses.entrySet()) {
         out.write(RawNames.encode(module.getKey() + "\0"));
         writeLines(module.getKey(), module.getValue(), out);
-        out.write(("\0" + functionsAt(module.getKey(), module.getValue()) + "\0").getBytes(ISO_8859_1));
+        out.write(
+            ("\0" + functionsAt(module.getKey(), module.getValue()) + "\0").getBytes(ISO_8859_1));
       }
     }
     start.cell.node.requireNoInterruption();

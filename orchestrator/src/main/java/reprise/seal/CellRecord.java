@@ -102,7 +102,9 @@ final class CellRecord {
     if (known == null || own.kind() == Kind.WRITTEN) {
       return News.NEW;
     }
-    if (followsFrom(own, known) || arePresentAndEmpty(own, known) || arePresentAndEmpty(known, own)) {
+    if (followsFrom(own, known)
+        || arePresentAndEmpty(own, known)
+        || arePresentAndEmpty(known, own)) {
       return News.KNOWN;
     }
     if (followsFrom(known, own)) {

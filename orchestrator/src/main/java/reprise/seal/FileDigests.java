@@ -1,6 +1,7 @@
 package reprise.seal;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.nio.ByteBuffer;
 import reprise.directory.ResultsDirectory;
 import reprise.files.Fingerprint;
 import reprise.files.Folders;

@@ -206,7 +206,9 @@ final class FilesElsewhere {
     String folder = places.attempt() + "/elsewhere";
     Folders.makePrivate(Files.createDirectories(Path.of(folder)));
     Path copy = RawNames.path(folder + "/" + name);
-    if (places.isDiverted(path) && share.start() == 0 && Folders.tryToLink(copy, RawNames.path(path))) {
+    if (places.isDiverted(path)
+        && share.start() == 0
+        && Folders.tryToLink(copy, RawNames.path(path))) {
       return name;
     }
     try (FileChannel from = FileChannel.open(RawNames.path(path));

@@ -129,7 +129,9 @@ final class InputFacts {
     return now != null && now.has(read);
   }
 
-  /** What a call that asks about a file has learnt. A size says nothing new of one that was read. */
+  /**
+   * What a call that asks about a file has learnt. A size says nothing new of one that was read.
+   */
   private void stateStatus(String name, PathUse use, Stamp found) {
     if (!ReadRecord.isInstalled(name) && (found.isFile() || found.isFolder())) {
       boolean isProgram = (found.mode() & 0111) != 0;

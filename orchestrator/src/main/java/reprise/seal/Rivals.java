@@ -50,7 +50,9 @@ final class Rivals {
                 boolean writes =
                     note.kind() == Note.Kind.WRITABLE || note.kind() == Note.Kind.REPLACED;
                 String real =
-                    writes && places.isElsewhere(note.subject()) ? Names.real(note.subject()) : null;
+                    writes && places.isElsewhere(note.subject())
+                        ? Names.real(note.subject())
+                        : null;
                 if (real != null && written.contains(real)) {
                   shared.add(real);
                 }

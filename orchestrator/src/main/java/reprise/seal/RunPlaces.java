@@ -39,7 +39,9 @@ public record RunPlaces(
     }
   }
 
-  /** The value of {@link #VARIABLE}, up to the printer. With {@code catchesLaunchers} for a script. */
+  /**
+   * The value of {@link #VARIABLE}, up to the printer. With {@code catchesLaunchers} for a script.
+   */
   public String setting(boolean catchesLaunchers) {
     String flags =
         (isFrozen ? "f" : "")

@@ -105,6 +105,8 @@ final class Usage {
     return variables.stream()
         .anyMatch(
             used ->
-                used.equals(name) || used.equals("*") || (used.endsWith("_") && name.startsWith(used)));
+                used.equals(name)
+                    || used.equals("*")
+                    || (used.endsWith("_") && name.startsWith(used)));
   }
 }

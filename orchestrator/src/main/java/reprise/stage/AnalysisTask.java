@@ -100,8 +100,8 @@ public final class AnalysisTask {
   }
 
   /**
-   * For a job that makes runs: diagnoses these cells, and returns the follow-up runs that they need.
-   * The analysis job finds all of it done.
+   * For a job that makes runs: diagnoses these cells, and returns the follow-up runs that they
+   * need. The analysis job finds all of it done.
    */
   public static List<Launch.Share> followUpsFor(
       ResultsDirectory directory, int launchNumber, List<String> cells, Consumer<String> log)

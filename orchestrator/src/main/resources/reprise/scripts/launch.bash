@@ -59,7 +59,7 @@ take_number() {
 take_plan() {
   local - pass at
   set -o noclobber
-  plan=$usual_plan
+  plan=none
   for pass in same any; do
     for at in "${!recorded_plans[@]}"; do
       [[ $pass == any || ${recorded_lines[at]} == "$line" ]] || continue
@@ -146,6 +146,7 @@ command=("${launcher[@]}" "${start_rank[@]}" "$@") program=${1-}
 [[ ${1-} != --caught ]] || put_ranks_before_programs
 # MpiLaunch.java reads these.
 printf '%s\0' "$line" "${program##*/}" "${launcher[@]}" >"$folder/line"
+{ export -p && printf 'cd -- %q\n' "$PWD"; } >"$folder/surroundings"
 echo "+$number" >>"$attempt/traces/order"
 run_launcher
 echo "-$number" >>"$attempt/traces/order"
