@@ -4,7 +4,7 @@
 #   jobs/ID.INDEX  "STATE|REASON"          id.ID/     the job's name and script
 #   down           every command fails     lose-reply the next submission makes its job silently
 #   max-array      largest array index     max-jobs   most unfinished elements
-#   omit-once      LSF's next listing is empty
+#   omit-once      LSF's next listing is empty     one-node   one element runs at a time
 # A state is waiting, running, done or failed. A stand-in defines start_script INDEX.
 shopt -s nullglob extglob
 state=${BASH_SOURCE[0]%/bin/*}
@@ -19,10 +19,10 @@ set_state() {
   echo "$2" >"$state/new.$BASHPID" && mv "$state/new.$BASHPID" "$1"
 }
 
-# Prints the unfinished elements whose job id matches the pattern $1.
+# Prints the unfinished elements whose job id matches the pattern $1, or only the one numbered $2.
 unfinished() {
   # shellcheck disable=SC2086
-  grep -lE '^(waiting|running)' /dev/null "$state"/jobs/$1.+([0-9])
+  grep -lE '^(waiting|running)' /dev/null "$state"/jobs/$1.${2:-+([0-9])}
 }
 
 # Reads the script, and sets options to the words of its lines that start with $1.
@@ -44,6 +44,7 @@ run_element() {
   for earlier in "${dependencies[@]}"; do
     while [[ -n $(unfinished "$earlier") ]] && grep -qs ^waiting "$record"; do sleep 0.2; done
   done
+  [[ ! -e $state/one-node ]] || { exec {node}<"$state/one-node" && flock "$node"; }
   grep -qs ^waiting "$record" || return
   (cd / && STAND_IN_JOB=$id start_script "$1") &
   echo $! >"$record.pid"
@@ -80,7 +81,8 @@ list_jobs() {
 end_job() {
   local record records signal=TERM
   [[ $1 != time ]] || signal=$SIGNAL_AT_LIMIT
-  mapfile -t records < <(unfinished "${2//[!0-9]/}")
+  [[ $2 =~ ([0-9]+)(\[([0-9]+)])? ]]
+  mapfile -t records < <(unfinished "${BASH_REMATCH[1]}" "${BASH_REMATCH[3]}")
   for record in "${records[@]}"; do
     echo "$1" >"$record.reason"
     if [[ -e $record.pid ]]; then

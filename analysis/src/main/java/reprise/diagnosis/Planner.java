@@ -10,7 +10,7 @@ public final class Planner {
   /** A follow-up that takes this many times as long as the run that it repeats is taken to hang. */
   private static final int TIMES_THE_RUN = 2;
 
-  /** For a busy machine, and for the watchdog to prove a deadlock. */
+  /** For a busy machine, and for the runner to prove a deadlock. */
   private static final long SPARE_MILLIS = 20_000;
 
   /** A run that the budget ends just before it is done has used it up for nothing. */

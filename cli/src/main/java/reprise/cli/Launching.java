@@ -86,16 +86,7 @@ final class Launching {
   }
 
   int resume(Intent intent, LaunchOptions options) throws IOException {
-    return launch(readyToRun(intent, options.retryFailed), options, dispatcher::resume);
-  }
-
-  /** What an earlier release has launched needs no new recorder while nothing is to be done. */
-  Intent readyToRun(Intent launched, boolean retries) throws IOException {
-    boolean hasOldRecorder =
-        launched.cells().stream().anyMatch(cell -> cell.recipe().keeper().isEmpty());
-    return hasOldRecorder && (retries || !Inventory.read(directory, launched).isSettled())
-        ? Recorders.renewedIn(launched, directory, toolchains)
-        : launched;
+    return launch(intent, options, dispatcher::resume);
   }
 
   private int launch(Intent asked, LaunchOptions options, Dispatch dispatch) throws IOException {

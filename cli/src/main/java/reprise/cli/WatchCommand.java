@@ -21,6 +21,6 @@ final class WatchCommand implements Callable<Integer> {
     Intent launched = directory.latestLaunch().orElseThrow().intent();
     Interruption.arm(directory, launched.site());
     var launching = new Launching(directory, new Toolchains(Terminal::say));
-    return launching.watch(launching.readyToRun(launched, false));
+    return launching.watch(launched);
   }
 }

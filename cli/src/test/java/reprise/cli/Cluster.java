@@ -20,6 +20,9 @@ interface Cluster {
 
   void limit(int arrayIndex, int jobs) throws Exception;
 
+  /** Afterwards no more than two `exclusive` jobs run at once. Real sandboxes are that small. */
+  default void shrink() throws Exception {}
+
   /** The name of each of this test's jobs or arrays, once for each time it was submitted. */
   List<String> jobNames() throws Exception;
 }

@@ -186,7 +186,7 @@ abstract class ClusterContract extends SchedulerContract {
   }
 
   @Test
-  void followUpRunsAreMadeWithNoDriverAliveAndAReplayIsAJobToo() throws Exception {
+  void followUpRunsAreMadeInTheJobOfTheRunsAndAReplayIsAJobToo() throws Exception {
     analyseInOwnProcess();
     Prerequisites.mpi();
     workspace.compile("mpicc", "hidden.c");
@@ -196,13 +196,31 @@ abstract class ClusterContract extends SchedulerContract {
     assertThat(workspace.reprise(0, "run", "c.yaml", "-o", "out").out()).startsWith("Submitted.");
 
     Workspace.await(
-        "the second report is there",
-        () -> Files.exists(workspace.root.resolve("out/jobs/0002/analysis.0.end")));
+        "the report is there",
+        () -> Files.exists(workspace.root.resolve("out/jobs/0001/analysis.0.end")));
     assertThat(workspace.json("out/results.json").at("/cells/0/sources/0/effect").asText())
         .isEqualTo("changes_results");
     assertThat(workspace.reprise(0, "replay", "out", "--run", "1").out())
         .isEqualTo("got 1\ngot 2\n");
-    assertThat(cluster().jobNames()).hasSize(5);
+    assertThat(cluster().jobNames()).hasSize(3);
+  }
+
+  @Test
+  void jobsThatHaveStartedMakeTheRunsOfThoseThatWaitAndWithdrawThem() throws Exception {
+    cluster().shrink();
+    site("max_jobs: 50", "exclusive: true");
+    var study = new Study(workspace, 6);
+    study.tell("hold", 1, 2, 3, 4, 5, 6);
+    assertThat(study.run(0).err()).contains("6 runs in 6 ");
+    study.release("hold", 1, 2, 3, 4, 5, 6);
+
+    workspace.reprise(0, "watch", "out");
+
+    study.assertEachRanOnce(6);
+    assertThat(study.path("jobs/0002")).doesNotExist();
+    assertThat(workspace.shell("grep -l ' finished$' out/jobs/0001/trace-*.log").lines())
+        .hasSizeBetween(1, 2);
+    assertThat(workspace.shell("cat out/jobs/0001/trace-*.log")).contains("Withdrew ");
   }
 
   @Test

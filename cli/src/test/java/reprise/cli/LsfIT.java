@@ -79,8 +79,10 @@ class LsfIT extends ClusterContract {
     assertThat(workspace.root.resolve("scripts/trace-1.sh"))
         .content()
         .contains("#BSUB -nnodes 4\n");
-    assertThat(workspace.root.resolve("scripts/trace-1.tasks"))
-        .content()
+    assertThat(
+            String.join(
+                " ",
+                workspace.json("scripts/trace-1.tasks").at("/cells/0/launcher").findValuesAsText("value")))
         .contains("--cpu_per_rs 7 --bind packed:7 --gpu_per_rs 1 --rs_per_host 6 -n 24");
     assertThat(workspace.root.resolve("scripts/analysis.sh"))
         .content()

@@ -2,6 +2,8 @@ package reprise.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -132,6 +134,49 @@ class RunnerIT extends WarmWorkspaceTest {
         .contains("could not be searched for 'success': grep: ");
     assertThat(workspace.json("out/results.json").at("/cells/0/failed_attempts").asInt(-1))
         .isZero();
+  }
+
+  @ParameterizedTest
+  @TakesLong
+  @ValueSource(strings = {"SEGV", "KILL"})
+  void aRunThatHasLostARankEndsThoughItsLauncherHangs(String signal) throws Exception {
+    workspace.site(
+        "launcher: [bash, -c, 'mpirun --oversubscribe \"$@\" || exec sleep 600', stuck, -n,"
+            + " '${processes}']");
+    var study = new Study(workspace, 1);
+    study.tell("hold", 1);
+    Workspace.Started driver = study.start();
+    study.awaitStartOf(1);
+    ProcessHandle rank =
+        workspace.processes().stream()
+            .filter(process -> Workspace.procFile(process, "comm").equals("steered\n"))
+            .filter(
+                process -> Workspace.procFile(process, "environ").contains("COMM_WORLD_RANK=0\0"))
+            .findFirst()
+            .orElseThrow();
+
+    workspace.shell("kill -$1 $2", signal, "" + rank.pid());
+
+    assertThat(driver.finish().expect(1).out())
+        .contains(signal.equals("SEGV") ? "got SIGSEGV" : "before every rank had called");
+    Workspace.await("all processes have ended", () -> workspace.processes().isEmpty());
+  }
+
+  @Test
+  void namesThatAreNoTextAreSealedLikeAnyOther() throws Exception {
+    workspace.shell("echo one >$'in\\xff'");
+    workspace.write(
+        "c.yaml",
+        """
+        experiments:
+          - {tracing: off, runs: 1, script: "cat $'in\\\\xff' >$'out\\\\xfe'"}
+        """);
+
+    workspace.reprise(0, "run", "c.yaml", "-o", "out");
+
+    assertThat(workspace.shell("cd out/cells/*/run-001/work; ls -b; cat *"))
+        .isEqualTo("out\\376\none\n");
+    workspace.shell("LC_ALL=C grep -qa $'in\\xff' out/cells/*/reads/1");
   }
 
   @Test

@@ -344,6 +344,48 @@ PartitionName=small Nodes=ALL MaxCPUsPerNode=2
   }
 
   @Test
+  void nodesWithoutJavaMakeTheRunsTheFollowUpsAndTheReport() throws Exception {
+    Prerequisites.mpi();
+    workspace.compile("mpicc", "hidden.c");
+    site("directives: [--hold]", "analysis: {jobs: 1}");
+    workspace.write(
+        "c.yaml", "experiments: [{command: ./hidden late_rival, processes: 3, runs: 1}]");
+    workspace.shell(
+        "mkdir login; cp -RL \"$1\"/{bin,conf,lib} login 2>/dev/null || true;"
+            + " login/bin/java -jar \"$2\" run c.yaml -o out; rm -r login;"
+            + " scontrol release $(cat out/jobs/0001/*.id)",
+        System.getProperty("java.home"),
+        Workspace.JAR.toString());
+
+    assertThat(workspace.reprise(0, "watch", "out").out()).contains("changes the results");
+
+    assertThat(jobNames()).hasSize(2);
+  }
+
+  @Test
+  void followUpsThatAreLeftToAJobOfTheirOwnAskForTheTimeThatTheyNeed() throws Exception {
+    analyseInOwnProcess();
+    Prerequisites.mpi();
+    workspace.compile("mpicc", "hidden.c");
+    // Another job seems to be seeing to them.
+    site(
+        "time_limit: 2h",
+        "setup: 'if [[ $SLURM_JOB_ID ]]; then (cd "
+            + workspace.root
+            + "/out; mkdir -p jobs/0001/claims; ln -sf other jobs/0001/claims/$(grep -m1 -oP"
+            + " \"fingerprint. : .\\K\\w+\" jobs/0001/intent.json).0); fi'");
+    workspace.write(
+        "c.yaml", "experiments: [{command: ./hidden late_rival, processes: 3, runs: 1}]");
+
+    assertThat(workspace.reprise(0, "run", "c.yaml", "-o", "out", "--wait").out())
+        .contains("changes the results");
+
+    assertThat(workspace.root.resolve("out/jobs/0002/trace-1.sh"))
+        .content()
+        .contains(timeLimitDirective(5));
+  }
+
+  @Test
   void theAnalysisFitsAQueueOfSmallNodes() throws Exception {
     site("queue: small");
     var study = new Study(workspace, 2);

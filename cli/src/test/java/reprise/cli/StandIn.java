@@ -56,6 +56,11 @@ record StandIn(Workspace workspace) implements Cluster {
   }
 
   @Override
+  public void shrink() throws IOException {
+    workspace.write("cluster/one-node", "");
+  }
+
+  @Override
   public List<String> jobNames() throws Exception {
     return workspace.shell("cat cluster/id.*/name").lines().toList();
   }

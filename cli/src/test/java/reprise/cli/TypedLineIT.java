@@ -87,17 +87,6 @@ class TypedLineIT extends WarmWorkspaceTest {
   }
 
   @Test
-  void aScriptThatStartsMpiTwiceIsToldSo() throws Exception {
-    compile("mpicc");
-
-    assertThat(
-            type("reprise run -r 1 -- sh -c 'mpirun -np 1 ./inputs; mpirun -np 2 ./inputs'")
-                .expect(1)
-                .out())
-        .contains("started MPI more than once");
-  }
-
-  @Test
   void aRunChangesNoFileOfTheUsersAndSeesNoOtherRuns() throws Exception {
     workspace.write("above/table", "above\n");
     workspace.write(

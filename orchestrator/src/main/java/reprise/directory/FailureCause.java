@@ -49,8 +49,7 @@ final class FailureCause {
           "had another number of ranks than was asked for: the launcher probably belongs to another"
               + " MPI than the program, or a script gave it another number";
       case MANY_WORLDS ->
-          "started MPI more than once, and Reprise compares one MPI program at a time. Give each"
-              + " start a command or an experiment of its own";
+          "started MPI more than once under one launcher. Give each MPI program a launcher's line of its own";
       case UNFINISHED -> "ended before every rank had called MPI_Finalize";
       case FINISHED -> "finished";
     };

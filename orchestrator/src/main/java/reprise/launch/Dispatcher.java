@@ -2,6 +2,7 @@ package reprise.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import reprise.plan.Recorders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -270,8 +271,11 @@ public final class Dispatcher {
         }
       }
 
+      // What an earlier release has launched needs no new recorder while it has no runs to make.
+      boolean makesRuns = !followUps.isEmpty() || !runs.values().stream().allMatch(BitSet::isEmpty);
+      Intent ready = makesRuns ? Recorders.renewedIn(intent, directory, toolchains) : intent;
       JobSet jobs =
-          new JobWriter(intent, directory.root(), number, tools, toolchains)
+          new JobWriter(ready, directory.root(), number, tools, toolchains)
               .write(runs, followUps, changedVariables, maxJobs, AnalysisCpus.of(intent));
       tools.install(directory, intent.site());
       LaunchEnvironment.store(directory, intent, toolchains);
@@ -291,7 +295,7 @@ public final class Dispatcher {
               MpiVariables.in(toolchains.environment(site.software()).variables()),
               jobs.entries().stream().map(JobSet.Entry::job).toList());
       LaunchFolder folder = directory.launch(number);
-      if (!folder.claim(record, intent, jobs.files(), secrets())) {
+      if (!folder.claim(record, ready, jobs.files(), secrets())) {
         return false;
       }
       try {

@@ -83,7 +83,7 @@ final class FolderAttempt implements Attempt {
     } finally {
       readLaunches();
       for (MpiLaunch launch : launches) {
-        if ((!hasSucceeded || start.catchesLaunchers()) && !launch.fluxJob().isEmpty()) {
+        if (!launch.fluxJob().isEmpty() && (!hasSucceeded || MpiLaunch.running(folder.traces()).contains(launch.number()))) {
           Allocation.endFluxJob(launch.fluxJob());
         }
       }

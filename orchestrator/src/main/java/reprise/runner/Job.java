@@ -50,6 +50,15 @@ public record Job(TaskList tasks, Path root, String label, int index) {
       return runner.run();
     } finally {
       ended.complete(true);
+      forget(onSignal);
+    }
+  }
+
+  private static void forget(Thread hook) {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException e) {
+      // It is running, and ends now.
     }
   }
 

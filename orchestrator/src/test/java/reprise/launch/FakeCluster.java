@@ -2,6 +2,13 @@ package reprise.launch;
 
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.nio.file.Files;
+import java.util.concurrent.CompletableFuture;
+import reprise.runner.Job;
+import reprise.runner.TaskList;
+import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,10 +23,10 @@ import reprise.scheduler.SchedulerException;
 import reprise.stage.AnalysisTask;
 
 /**
- * A queue in which nothing happens unless a test says so. Trace jobs run their real scripts, and
- * the analysis runs in this process.
+ * A queue in which nothing happens unless a test says so. The runner and the analysis work in this
+ * process.
  */
-final class FakeCluster {
+public final class FakeCluster {
   static final String INDEX = "FAKE_INDEX";
 
   /** A job, or one element of an array. */
@@ -33,6 +40,7 @@ final class FakeCluster {
   }
 
   final List<Entry> entries = new ArrayList<>();
+  public final List<List<String>> cancelled = new ArrayList<>();
   final List<JobRequest> submitted = new ArrayList<>();
 
   /** If set, each query first lets one job run, as time passes while a watcher waits. */
@@ -85,8 +93,10 @@ final class FakeCluster {
   }
 
   synchronized void cancel(List<String> ids) {
+    cancelled.add(ids);
     entries.stream()
-        .filter(entry -> ids.contains(entry.id) && entry.state.isAlive())
+        .filter(entry -> ids.contains(entry.id) || ids.contains(entry.id + "." + entry.index))
+        .filter(entry -> entry.state.isAlive())
         .forEach(entry -> entry.state = JobStatus.State.ENDED);
   }
 
@@ -140,11 +150,10 @@ final class FakeCluster {
           line -> {});
       return;
     }
-    var job = new ProcessBuilder("bash", entry.script.toString());
-    job.environment().put(INDEX, String.valueOf(entry.index));
-    job.redirectErrorStream(true)
-        .redirectOutput(new File(entry.request.logStem() + "." + entry.index + ".log"))
-        .start()
-        .waitFor();
+    Matcher call = Pattern.compile("--tasks=(\\S+?)'? '?--job=([\\w-]+)").matcher(Files.readString(entry.script));
+    assertThat(call.find()).isTrue();
+    Path root = launch.getParent().getParent();
+    var job = new Job(TaskList.read(root.resolve(call.group(1))), root, call.group(2), entry.index);
+    job.asStandIn().tryToDoJob(new CompletableFuture<>());
   }
 }

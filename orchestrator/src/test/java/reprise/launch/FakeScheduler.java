@@ -17,7 +17,7 @@ import reprise.scheduler.SchedulerException;
  * time.
  */
 public final class FakeScheduler implements Scheduler {
-  static FakeCluster cluster;
+  public static FakeCluster cluster;
 
   @Override
   public String name() {
@@ -53,6 +53,11 @@ public final class FakeScheduler implements Scheduler {
   @Override
   public List<JobStatus> query(Commands commands, Set<String> names) throws SchedulerException {
     return cluster.query(names);
+  }
+
+  @Override
+  public String elementOf(String id, int index) {
+    return id + "." + index;
   }
 
   @Override

@@ -3,6 +3,7 @@ package reprise.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import reprise.directory.Claims;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +42,7 @@ class RecoveryTest implements Observer {
   private final Toolchains toolchains = new Toolchains(notice -> {});
   private ResultsDirectory directory;
   private Intent intent;
+  private boolean sharesRuns;
 
   @Override
   public void notice(String message) {
@@ -59,7 +61,7 @@ class RecoveryTest implements Observer {
     Path site =
         Files.writeString(
             folder.resolve("site.yaml"),
-            "scheduler: fake\nlauncher: none\n" + String.join("\n", siteLines));
+            "scheduler: fake\nlauncher: none\n" + (sharesRuns ? "" : "runs_per_job: 1\n") + String.join("\n", siteLines));
     Path campaign =
         Files.writeString(
             folder.resolve("c.yaml"),
@@ -101,6 +103,31 @@ class RecoveryTest implements Observer {
     assertThat(finished).hasSize(runs).doesNotHaveDuplicates();
     assertThat(new ShownReport(directory).results().cells().get(0).runs()).isEqualTo(runs);
     assertThat(status().state()).isEqualTo(Status.State.DONE);
+  }
+
+  @Test
+  void theFirstJobToStartMakesAllRunsAndLeavesOnlyTheAnalysis() throws Exception {
+    sharesRuns = true;
+    launch(20);
+
+    cluster.runNext();
+
+    assertThat(JobSurvey.take(directory).jobsAlive()).isOne();
+    assertEachRanOnce(20);
+  }
+
+  @Test
+  void aResumeLeavesARunToTheLiveJobThatHasTakenItFromAnEndedOne() throws Exception {
+    sharesRuns = true;
+    launch(2);
+    Claims.in(directory.launch(1).path())
+        .take(Claims.ofRun(intent.cells().get(0).fingerprint(), 1), Claims.owner("trace-1", 2));
+    cluster.killNext(JobStatus.State.ENDED);
+
+    dispatcher().resume(intent);
+
+    assertThat(notices).contains("All that is missing is already queued or running.");
+    assertEachRanOnce(2);
   }
 
   @Test
