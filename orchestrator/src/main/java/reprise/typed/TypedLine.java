@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -180,12 +181,11 @@ public final class TypedLine {
 
   /** Known only if the script's one launcher is plainly given a number. */
   private String ranksOfScript() throws IOException {
-    List<List<String>> launches = outline().launches();
-    if (launches.size() != 1 || launches.get(0).get(0).endsWith("jsrun")) {
-      return Shape.ANY_PROCESSES;
-    }
-    String ranks = LauncherLine.parse(launches.get(0), folder).ranks();
-    return ranks.matches("[1-9][0-9]*") ? ranks : Shape.ANY_PROCESSES;
+    ScriptOutline outline = outline();
+    // Of several launches, the largest may lie in a branch that is not taken.
+    OptionalInt ranks =
+        outline.launches().size() == 1 ? outline.mostRanks(folder) : OptionalInt.empty();
+    return ranks.isPresent() ? String.valueOf(ranks.getAsInt()) : Shape.ANY_PROCESSES;
   }
 
   private ScriptOutline outline() throws IOException {

@@ -106,6 +106,43 @@ class TypedLineTest {
     assertThat(experimentOf(script + " 6")).endsWith("processes: [" + ranks + "]");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          . ${LIBRARY:?}; together ./a            | script
+          source "${LIBRARY?unset}"; twice ./a    | script
+          . $LIBRARY; $STARTER -n 4 ./a           | script
+          . ${LIBRARY:?}; alone ./a               | command
+          cp $LIBRARY .; together ./a             | command
+          """)
+  void aSourcedFunctionsLauncherCountsWhereItIsCalled(
+      String code, String kind, @TempDir Path folder) throws IOException {
+    Path library =
+        Files.writeString(
+            folder.resolve("functions"),
+            """
+            STARTER=srun
+            alone() { "$@"; }
+            together()
+            {
+              local starter=mpirun
+              [ -n "$1" ] || { return 1; }
+              "$starter" -n "${ranks:?}" "$@"
+            }
+            function twice { together "$1"; together "$1"; }
+            """);
+    Path script = Files.writeString(folder.resolve("job"), "#!/bin/sh\n" + code);
+    assertThat(script.toFile().setExecutable(true)).isTrue();
+
+    assertThat(
+            new TypedLine(List.of("LIBRARY=" + library, script.toString()))
+                .draft(null, List.of("4"))
+                .text())
+        .contains("    " + kind + ": ");
+  }
+
   @Property(seed = "14", tries = 100)
   void anyArgumentComesThroughTheWrittenFileAsTyped(@ForAll long seed) throws IOException {
     List<String> pieces =
