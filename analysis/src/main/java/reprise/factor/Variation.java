@@ -49,7 +49,7 @@ public enum Variation {
       case DATE, UPTIME, ELAPSED -> ofTimes(series, series.holdsDates() ? startNanos : 0, seed);
       case USED ->
           this == STRETCHED
-              ? withTicks(figure -> figure * FIGURES_STRETCHED, 2 * FIGURES_STRETCHED, seed)
+              ? withTicks(figure -> figure * FIGURES_STRETCHED, 2 * FIGURES_STRETCHED, 1, seed)
               : figure -> figure * timesFigures();
       case AVAILABLE -> figure -> figure / timesFigures();
       case BYTES, MARKS -> LongUnaryOperator.identity();
@@ -66,22 +66,27 @@ public enum Variation {
     // A double would round an uptime otherwise after half a second, and a time near zero after any.
     boolean isUptime = series.channel().nature() == Channel.Nature.UPTIME;
     long later = series.holdsDates() ? LATER_DATE : isUptime ? SECOND_NANOS : 0;
-    long tick = Math.min(LONGEST_TICK, ADDED_TIME / Math.max(1, series.count())) / unit;
+    long tick = Math.min(LONGEST_TICK, ADDED_TIME / Math.max(1, series.count()));
     return switch (this) {
       case AS_RECORDED -> LongUnaryOperator.identity();
       case LATER -> time -> time + later / unit;
       case DOUBLED -> time -> start + 2 * (time - start) + (later + ODD_OFFSET) / unit;
-      case STRETCHED -> withTicks(time -> start + TIMES_STRETCHED * (time - start), tick, seed);
+      case STRETCHED ->
+          withTicks(time -> start + TIMES_STRETCHED * (time - start), tick, unit, seed);
     };
   }
 
-  /** The ticks are uneven, so that shares of time and the spread among ranks change too. */
-  private static LongUnaryOperator withTicks(LongUnaryOperator stretch, long tick, long seed) {
+  /**
+   * The ticks are uneven, so that shares of time and the spread among ranks change too. They are
+   * added up before they are cut to whole units, or else a clock of seconds would get none.
+   */
+  private static LongUnaryOperator withTicks(
+      LongUnaryOperator stretch, long tick, long unit, long seed) {
     var random = new SplittableRandom(seed);
     long[] added = {0};
     return value -> {
       added[0] += tick / 2 + random.nextLong(tick + 1);
-      return stretch.applyAsLong(value) + added[0];
+      return stretch.applyAsLong(value) + added[0] / unit;
     };
   }
 }
