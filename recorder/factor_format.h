@@ -40,7 +40,17 @@ typedef enum {
 
 // A shell reads the date and its id as it starts, whatever its script does. Until it takes more, it
 // is flagged as only starting.
-enum { IS_RANK = 1, IS_CUT = 2, HAS_ASKED_FOR_ID = 4, IS_ONLY_STARTING = 8 };
+enum {
+  IS_RANK = 1,
+  IS_CUT = 2,
+  HAS_ASKED_FOR_ID = 4,
+  IS_ONLY_STARTING = 8,
+  STARTS_UNSEEN = 16,
+  PRINTS_ERRORS = 32
+};
+
+// Above its flags a process has the most threads that it had at a time, or 0 if it started none.
+enum { THREADS_SHIFT = 8 };
 
 // Starts a process's file. Chunks follow, up to one without room.
 typedef struct {

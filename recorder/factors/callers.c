@@ -12,7 +12,10 @@
 
 // Of a piece of code: its owner, and above that a hash of its library's name.
 typedef unsigned code_class;
-enum { PROGRAM = 1, RUNTIME, MPI, OWNERS };
+enum { PROGRAM = 1, RUNTIME, MPI, OWNERS, MPI_INTERFACE = MPI + OWNERS };
+
+// These define the standard's functions. MPI's other libraries do its networking and waiting.
+static const char *const INTERFACE_PREFIXES[] = {"libmpi.", "libmpich.", NULL};
 
 // Allocators, schedulers of threads, drivers, and the tracer.
 static const char *const RUNTIME_PREFIXES[] = {
@@ -42,6 +45,7 @@ int64_t count_mpi_steps(void) {
 }
 
 static code_class class_of_library(const char *path) {
+  if (has_prefix_among(last_name(path), INTERFACE_PREFIXES)) return MPI_INTERFACE;
   if (is_part_of_mpi(path)) return MPI;
   if (has_prefix_among(last_name(path), RUNTIME_PREFIXES)) return RUNTIME;
   return PROGRAM + OWNERS * (hash_of(last_name(path), 0) % (PAGE / OWNERS));
@@ -77,7 +81,14 @@ bool is_programs_call(const void *caller, unsigned *library) {
 }
 
 bool is_call_by_mpi(const void *caller) {
-  return class_of(caller) == MPI;
+  return class_of(caller) % OWNERS == MPI;
+}
+
+const void *reader_of_clock(const void *caller) {
+  if (!places.is_script || !recorder_enter()) return caller;
+  bool is_for_program = class_of(caller) == MPI_INTERFACE;
+  recorder_leave();
+  return is_for_program ? NULL : caller;
 }
 
 static int is_mpi(struct dl_phdr_info *library, size_t size, void *unused) {

@@ -10,6 +10,10 @@
 bool is_programs_call(const void *caller, unsigned *library);
 bool is_call_by_mpi(const void *caller);
 
+// The caller to give to factors_enter for a reading of the clock. A program that starts MPI without
+// a launcher has no tracer to record MPI_Wtime, so what that reads counts as the program's.
+const void *reader_of_clock(const void *caller);
+
 bool has_loaded_mpi(void);
 
 // How many sends and collectives this thread has started.

@@ -8,6 +8,7 @@
 
 #include "../library/notes.h"
 #include "../library/wrapper.h"
+#include "callers.h"
 #include "streams.h"
 
 enum { SECOND_NS = 1000000000, SECOND_US = 1000000 };
@@ -97,7 +98,7 @@ static channel channel_of(clockid_t clock) {
 
 static int read_clock(clockid_t clock, struct timespec *now, const void *caller) {
   int result = read_real_clock(clock, now);
-  if (!result && factors_enter(caller)) {
+  if (!result && factors_enter(reader_of_clock(caller))) {
     *now = time_of(take_time(channel_of(clock), nanoseconds_of(*now), 1));
     recorder_leave();
   }
@@ -152,7 +153,7 @@ int take_time_of_day(struct timeval *now, void *zone) {
   if (!now) return 0;
   read_real_clock(CLOCK_REALTIME, &time);
   *now = (struct timeval){time.tv_sec, time.tv_nsec / 1000};
-  if (factors_enter(CALLER)) {
+  if (factors_enter(reader_of_clock(CALLER))) {
     take_microseconds(DATE_US, now);
     recorder_leave();
   }

@@ -187,6 +187,17 @@ void flag_process(unsigned flag) {
   if (record) __atomic_fetch_or(&record->flags, flag, __ATOMIC_RELAXED);
 }
 
+void record_threads(unsigned count) {
+  open_files();
+  if (!record) return;
+  lock();
+  unsigned most = record->flags >> THREADS_SHIFT;
+  if (count > most) {
+    __atomic_fetch_add(&record->flags, (count - most) << THREADS_SHIFT, __ATOMIC_RELAXED);
+  }
+  unlock();
+}
+
 void note_more_than_start(void) {
   if (record && record->flags & IS_ONLY_STARTING) record->flags &= ~IS_ONLY_STARTING;
 }

@@ -24,5 +24,6 @@ chunk *add_chunk(size_t room);
 // The id that this process had in the run that is repeated, or 0.
 pid_t held_process_id(void);
 void flag_process(unsigned flag);
+void record_threads(unsigned count);
 void note_more_than_start(void);
 void record_process_id(pid_t id);

@@ -9,6 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "../library/access.h"
 #include "../library/notes.h"
 #include "../library/printed.h"
 #include "../library/wrapper.h"
@@ -45,12 +46,32 @@ static pid_t look_up(const char *kind, pid_t id) {
   return is_entered ? atoi(text) : id;
 }
 
+void note_first_process_id(void) {
+  if (places.is_follow_up && places.is_script && is_first_process()) {
+    enter("first-id", (pid_t)syscall(SYS_getpid), 0);
+  }
+}
+
+// A shell tells its script only the ids of background commands, and those ignore interrupts.
+static bool is_in_foreground_of_shell(void) {
+  char link[64], parent[PATH_MAX];
+  struct sigaction interrupt;
+  snprintf(link, sizeof link, "/proc/%d/exe", (int)syscall(SYS_getppid));
+  return read_link(link, parent) && names_shell(last_name(parent)) &&
+         !sigaction(SIGINT, NULL, &interrupt) && interrupt.sa_handler != SIG_IGN;
+}
+
+static bool may_hold_id(pid_t real) {
+  if (is_first_process() || has_loaded_mpi()) return true;
+  return places.is_script && (!look_up("first-id", real) || is_in_foreground_of_shell());
+}
+
 static pid_t choose_id(pid_t real) {
   // A process keeps its id when it becomes another program.
   pid_t earlier = look_up("held-id", real), held = held_process_id();
   if (earlier != real || is_forked || !held) return earlier;
   bool is_free = syscall(SYS_kill, held, 0) && errno == ESRCH;
-  if (!is_free || !(is_first_process() || has_loaded_mpi())) return real;
+  if (!is_free || !may_hold_id(real)) return real;
   enter("real-id", held, real);
   enter("held-id", real, held);
   return held;

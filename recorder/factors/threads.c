@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include "../library/wrapper.h"
 #include "../run_places.h"
 #include "callers.h"
+#include "process_files.h"
 #include "streams.h"
 
 enum { FIRST_THREAD = 1 };
@@ -42,9 +44,16 @@ static void *start_with_key(void *allocated) {
   return start.function(start.argument);
 }
 
+// A folder has a link for each one in it, and two of its own.
+static unsigned count_threads(void) {
+  struct stat tasks;
+  return stat("/proc/self/task", &tasks) || tasks.st_nlink < 3 ? 1 : tasks.st_nlink - 2;
+}
+
 static uint64_t key_of_next_thread(const void *caller) {
   if (!recorder_enter()) return 0;
   bool is_programs = places.records_factors && own_thread_key() && !is_call_by_mpi(caller);
+  if (is_programs) record_threads(count_threads() + 1);
   recorder_leave();
   return is_programs ? key * 0x9e3779b97f4a7c15u + ++threads_created : 0;
 }

@@ -44,15 +44,22 @@ int use_of_at_flags(int flags) {
   return flags & AT_SYMLINK_NOFOLLOW ? KEEPS_LINK : 0;
 }
 
-bool is_called(const char *const *names) {
-  const char *own = program_invocation_short_name;
+static bool is_among(const char *own, const char *const *names) {
   size_t length = strcspn(own, "0123456789.");
   while (*names && (strlen(*names) != length || strncmp(own, *names, length))) names++;
   return *names;
 }
 
+bool is_called(const char *const *names) {
+  return is_among(program_invocation_short_name, names);
+}
+
 bool is_shell(void) {
-  return is_called((const char *[]){"sh", "bash", "dash", "zsh", "ksh", "csh", "tcsh", NULL});
+  return names_shell(program_invocation_short_name);
+}
+
+bool names_shell(const char *name) {
+  return is_among(name, (const char *[]){"sh", "bash", "dash", "zsh", "ksh", "csh", "tcsh", NULL});
 }
 
 void note_loaded_file(note_kind kind, const char *path) {

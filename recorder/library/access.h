@@ -63,3 +63,4 @@ void note_loaded_file(note_kind kind, const char *path);
 // Whether this process's name is one of the words, with or without a version after it.
 bool is_called(const char *const *names);
 bool is_shell(void);
+bool names_shell(const char *name);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../factors/process_files.h"
 #include "../run_places.h"
 #include "access.h"
 #include "entries.h"
@@ -31,11 +32,17 @@ static const char *path_in(const char *argument) {
   return equals && *argument != '/' ? equals + 1 : argument;
 }
 
+// Libraries call these to find their way about, and no user's result comes from one.
+static bool administers_system(const char *program) {
+  return is_under(program, "/sbin") || is_under(program, "/usr/sbin");
+}
+
 // Such a program does not ask for its files. The system's own, such as ldconfig, use only those
 // that they are told.
 static void prepare_for_static(const char *program, char *const *arguments) {
   char moved[PATH_MAX];
   note_loaded_file(NOTE_STATIC_PROGRAM, program);
+  if (places.records_factors && !administers_system(program)) flag_process(STARTS_UNSEEN);
   note_unseen_printing(STDOUT_FILENO);
   note_unseen_printing(STDERR_FILENO);
   if (!is_installed(program) && join(moved, places.mirror, places.folder, NULL)) {

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../factors/process_files.h"
 #include "../factors/reads.h"
 #include "../printer.h"
 #include "../run_places.h"
@@ -96,6 +97,7 @@ static void copy_parts(stream *used, const struct iovec *parts, size_t size) {
   }
   // Standard output is buffered, so what MPI flushes there may be the program's.
   if (!is_stdout && is_mpis_own_call(true)) return;
+  if (!is_stdout && places.is_script && places.records_factors) flag_process(PRINTS_ERRORS);
   for (; size > 0; parts++) {
     size_t length = parts->iov_len < size ? parts->iov_len : size;
     add_to_copy(&used->copy, parts->iov_base, length);

@@ -8,6 +8,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "../factors/process_ids.h"
 #include "../factors/reads.h"
 #include "../run_places.h"
 #include "access.h"
@@ -90,6 +91,7 @@ __attribute__((constructor)) static void on_start(int count, char **arguments) {
     hand_over(program, count, arguments);
   }
 
+  note_first_process_id();
   printed_start();
   reads_start();
   Dl_info library;
