@@ -54,11 +54,16 @@ public final class Disclosure {
     Map<String, String> point = cell.point();
     SiteOverrides overrides = experiment.overrides();
     List<String> lines = new ArrayList<>();
-    String ranks = Numbers.counted(Shape.of(point).processes(), "rank");
+    Shape shape = Shape.of(point);
+    String ranks = Numbers.counted(shape.processes(), "rank");
     if (experiment.workload() instanceof Workload.BuiltIn builtIn) {
       lines.add("Reprise's own pattern " + builtIn.pattern().id() + " on " + ranks);
     } else if (experiment.workload() instanceof Workload.Program program) {
-      add(lines, "on " + ranks, program.command().value(), point);
+      add(
+          lines,
+          shape.isLeftToScript() ? "command" : "on " + ranks,
+          program.command().value(),
+          point);
       if (!program.script().isEmpty()) {
         lines.add(
             "script, with "

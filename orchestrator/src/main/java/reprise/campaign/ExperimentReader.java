@@ -113,15 +113,6 @@ final class ExperimentReader {
 
     var matrixReader = new MatrixReader(fields, pattern);
     Matrix matrix = matrixReader.read();
-    if (pattern == null
-        && !fields.has("processes")
-        && !hasUnknownKeys
-        && matrix.points().stream().anyMatch(point -> Tracing.of(point) != Tracing.OFF)) {
-      fields.refuse(
-          fields.has("script") ? "script" : "command",
-          "this needs 'processes', the number of MPI ranks; for a serial program set 'tracing:"
-              + " off'");
-    }
     if (matrix.points().stream()
         .anyMatch(
             point ->
@@ -139,6 +130,9 @@ final class ExperimentReader {
         pattern == null ? program() : new Workload.BuiltIn(pattern, levels(), grid());
     if (pattern != null || fields.has("processes")) {
       matrix.points().forEach(point -> check(Shape.of(point), workload));
+    } else if (!hasUnknownKeys
+        && matrix.points().stream().anyMatch(point -> Tracing.of(point) != Tracing.OFF)) {
+      refuseIfMeantForMpi(workload);
     }
     String name = fields.get("name", Scalars::word).orElseGet(() -> defaultName(workload));
     Observation observation = Observation.read(fields, axes, folder);
@@ -257,11 +251,26 @@ final class ExperimentReader {
     return grid.size() == 3 ? grid : List.of();
   }
 
+  /** For an experiment without {@code processes}. Whether its program has MPI shows in planning. */
+  private void refuseIfMeantForMpi(Workload workload) {
+    if (usesSitesLauncher(workload)) {
+      fields.refuse("script", "$REPRISE_LAUNCH needs 'processes', the number of MPI ranks");
+    }
+    Stream.of("launcher", Axis.NODES.key())
+        .filter(fields::has)
+        .forEach(key -> fields.refuse(key, "this needs 'processes', the number of MPI ranks"));
+  }
+
+  private static boolean usesSitesLauncher(Workload workload) {
+    return workload instanceof Workload.Program program
+        && program.script().contains("REPRISE_LAUNCH");
+  }
+
   private void check(Shape shape, Workload workload) {
     if (shape.isLeftToScript()) {
       if (!(workload instanceof Workload.Program program)
           || program.script().isEmpty()
-          || program.script().contains("REPRISE_LAUNCH")) {
+          || usesSitesLauncher(workload)) {
         fields.refuse(
             "processes",
             "'"

@@ -47,9 +47,15 @@ final class MatrixReader {
         add(fields, axis.key());
       } else if (pattern != null) {
         axis.patternDefault().ifPresent(value -> axes.put(axis.key(), List.of(value)));
-      } else if (axis == Axis.PROCESSES) {
-        axes.put(axis.key(), List.of("1"));
       }
+    }
+    // The ids and fingerprints of such cells have always counted one process.
+    if (!axes.containsKey(Axis.PROCESSES.key())
+        && List.of("off").equals(axes.get(Axis.TRACING.key()))) {
+      Map<String, List<String>> others = new LinkedHashMap<>(axes);
+      axes.clear();
+      axes.put(Axis.PROCESSES.key(), List.of("1"));
+      axes.putAll(others);
     }
     Fields parameters = Fields.open(fields.section("parameters"), "parameters", problems);
     for (String name : parameters.keys()) {

@@ -7,14 +7,14 @@ import reprise.yaml.Scalars;
 /**
  * The processes of one run.
  *
- * @param processes 0 leaves the number to a script that calls a launcher itself
+ * @param processes 0 leaves it to the program whether it calls a launcher, and for how many ranks
  * @param nodes 0 leaves the number to the site
  */
 public record Shape(int processes, int nodes, int threads, Placement placement) {
   public static final String ANY_PROCESSES = "any";
 
   public static Shape of(Map<String, String> point) {
-    String processes = point.getOrDefault(Axis.PROCESSES.key(), "1");
+    String processes = point.getOrDefault(Axis.PROCESSES.key(), ANY_PROCESSES);
     return new Shape(
         processes.equals(ANY_PROCESSES) ? 0 : Integer.parseInt(processes),
         Integer.parseInt(point.getOrDefault(Axis.NODES.key(), "0")),
@@ -34,6 +34,10 @@ public record Shape(int processes, int nodes, int threads, Placement placement) 
   /** 0 where the number of nodes is open. */
   public int ranksPerNode() {
     return nodes == 0 ? 0 : (processes + nodes - 1) / nodes;
+  }
+
+  public Shape withProcesses(int count) {
+    return new Shape(count, nodes, threads, placement);
   }
 
   public Shape onNodes(int count) {

@@ -48,9 +48,13 @@ public record SiteOverrides(
   }
 
   /** For a serial program, unless it names a launcher all the same. */
-  SiteOverrides withoutLauncher() {
+  public SiteOverrides withoutLauncher() {
     return new SiteOverrides(
         modules, mpicc, requireNonNullElse(launcher, NO_LAUNCHER), timeLimitSeconds);
+  }
+
+  public SiteOverrides withSitesLauncher() {
+    return new SiteOverrides(modules, mpicc, null, timeLimitSeconds);
   }
 
   public SiteOverrides withMpi(List<String> compiler, @Nullable List<Text> itsLauncher) {

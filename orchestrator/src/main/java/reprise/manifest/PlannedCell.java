@@ -78,7 +78,7 @@ public record PlannedCell(
 
   /** A pattern races on purpose, so nothing is to be found out about it. */
   public int mostFollowUps() {
-    return recipe.tracer() == null
+    return !recipe.isExamined()
         ? 0
         : requireNonNullElse(
             recipe.observation().checks().followUps(), recipe.isPattern() ? 0 : USUAL_FOLLOW_UPS);

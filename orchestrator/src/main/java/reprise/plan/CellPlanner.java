@@ -68,6 +68,7 @@ final class CellPlanner {
   private Recipe.Call calledAs = Recipe.Call.BY_PATH;
   private String script = "";
   private Linkage linkage = Linkage.SCRIPT;
+  private ScriptOutline outline = new ScriptOutline(List.of());
 
   CellPlanner(Campaign.Cell cell, Site site, Sources sources) throws IOException {
     this.cell = cell;
@@ -124,6 +125,9 @@ final class CellPlanner {
     if (sources.problems.count() > 0) {
       return Optional.empty();
     }
+    Recipe recipe = recipe();
+    Shape shape = shape();
+
     var subject =
         new CellResult.Subject(
             cell.id(),
@@ -139,13 +143,40 @@ final class CellPlanner {
             subject,
             fingerprint(twins),
             ingredients,
-            Shape.of(cell.point()),
-            overrides,
+            shape,
+            overridesFor(shape, recipe),
             levels,
-            recipe(),
+            recipe,
             steps,
             experiment.sameAcross(),
             List.of()));
+  }
+
+  /** A scheduler has to know the number of ranks before the program can decide on it. */
+  private Shape shape() throws IOException {
+    Shape given = Shape.of(cell.point());
+    if (!given.isLeftToScript() || !site.capabilities().allocates()) {
+      return given;
+    }
+    return given.withProcesses(
+        outline.launches().isEmpty() ? 1 : outline.mostRanks(sources.campaign.folder()).orElse(0));
+  }
+
+  /** One process may have to do without any launcher, and an allocation for several needs one. */
+  private SiteOverrides overridesFor(Shape shape, Recipe recipe) {
+    if (recipe.mayLackMpi() && shape.processes() == 1 && recipe.tracer() == null) {
+      return overrides.withoutLauncher();
+    }
+    boolean launchesSeveral = Shape.of(cell.point()).isLeftToScript() && shape.processes() > 1;
+    return launchesSeveral && SiteOverrides.NO_LAUNCHER.equals(overrides.launcher())
+        ? overrides.withSitesLauncher()
+        : overrides;
+  }
+
+  private boolean mayLackMpi() {
+    Shape given = Shape.of(cell.point());
+    return Tracing.of(cell.point()) != Tracing.OFF
+        && (given.isLeftToScript() || (given.processes() == 1 && !script.isEmpty()));
   }
 
   /** Where an archive was unpacked is no part of the set-up. */
@@ -230,6 +261,10 @@ final class CellPlanner {
     executable = found.path();
     calledAs = ProgramCall.of(name, Path.of(executable), sources.campaign, hasMirror);
     linkage = found.linkage();
+    if (linkage == Linkage.MPI && mayLackMpi()) {
+      throw new BadInputException(
+          name + " is linked with MPI, so this needs 'processes', the number of ranks");
+    }
     verified.putAll(found.filesToVerify());
     ingredients.put(Ingredient.EXECUTABLE.key(), found.digest());
     ingredients.put(Ingredient.LIBRARIES.key(), found.librariesFingerprint());
@@ -269,13 +304,10 @@ final class CellPlanner {
     }
     Map<String, String> known = new HashMap<>(variables);
     env.forEach((name, value) -> known.put(name, value.toString()));
+    outline = ScriptOutline.ofScript(shellCode, known, sources.campaign.folder());
     overrides =
         sources.toolchains.withProgramsMpi(
-            site.software(),
-            overrides,
-            ScriptOutline.ofScript(shellCode, known, sources.campaign.folder()),
-            searchPaths(),
-            sources.campaign);
+            site.software(), overrides, outline, searchPaths(), sources.campaign);
     software = site.software().with(overrides);
   }
 
@@ -402,7 +434,7 @@ final class CellPlanner {
         experiment.timeout().toMillis(),
         files(),
         tracer(),
-        false,
+        mayLackMpi(),
         recorder(),
         observation,
         new Recipe.Guard(verified, names, Fingerprint.sha256(salt + values), salt, linkage));
@@ -433,7 +465,8 @@ final class CellPlanner {
         !libraryPath.isEmpty()
             && Arrays.stream(libraryPath.split(":", -1))
                 .anyMatch(folder -> !folder.startsWith("/"));
-    boolean needsRelay = !script.isEmpty() || linkage == Linkage.STATIC || hasRelativeLibraries;
+    boolean needsRelay =
+        !script.isEmpty() || mayLackMpi() || linkage == Linkage.STATIC || hasRelativeLibraries;
     return Recorders.ship(software, needsRelay, sources.toolchains, sources.assets).orElse(null);
   }
 
@@ -442,6 +475,17 @@ final class CellPlanner {
     if (tracing == Tracing.OFF) {
       return null;
     }
+    try {
+      return buildTracer(tracing);
+    } catch (BadInputException lackOfMpi) {
+      if (mayLackMpi()) {
+        return null;
+      }
+      throw lackOfMpi;
+    }
+  }
+
+  private Recipe.Tracer buildTracer(Tracing tracing) throws IOException {
     Compiler compiler = sources.toolchains.compiler(software);
     return new Recipe.Tracer(
         sources.ship(compiler.tracer()),

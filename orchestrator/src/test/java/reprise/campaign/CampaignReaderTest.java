@@ -319,7 +319,11 @@ class CampaignReaderTest {
         Arguments.of(
             RACE + "steps: [{name: a, after: cell, command: 'b ${run}'}]\n",
             "4: command: ${run} is not defined"),
-        Arguments.of("experiments:\n  - command: a\n", "2: this needs 'processes'"),
+        Arguments.of(
+            "experiments:\n  - script: $REPRISE_LAUNCH a\n",
+            "2: $REPRISE_LAUNCH needs 'processes'"),
+        Arguments.of(
+            "experiments:\n  - {command: a, launcher: srun}\n", "2: this needs 'processes'"),
         Arguments.of("", "1: the campaign needs 'experiments'"));
   }
 
