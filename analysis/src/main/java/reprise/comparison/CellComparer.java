@@ -91,10 +91,11 @@ public final class CellComparer {
         .write(Views.of(measured.kernels()), folder);
   }
 
-  /** For runs that have no traces. */
-  public static void skip(int runs, Path folder) throws IOException {
+  /** For runs that have no traces. That is no gap if tracing was on, and they started no MPI. */
+  public static void skip(int runs, boolean wasTracingOn, Path folder) throws IOException {
     new DistanceFile(folder.resolve(DistanceFile.NAME), new RunSet(new int[0], new int[0])).close();
-    Comparison.without(runs, List.of("tracing is off")).write(Views.NONE, folder);
+    Comparison.without(runs, wasTracingOn ? List.of() : List.of("tracing is off"))
+        .write(Views.NONE, folder);
   }
 
   private static @Nullable Profile profileOf(List<ComparedRun> runs) throws IOException {

@@ -110,6 +110,10 @@ record Conclusions(
           "figures differ in " + questions.hider().apply(files) + ", and " + whyUnsettled());
     } else if (!lacking.isEmpty()) {
       findings.doubts.add(lacking);
+    } else if (evidence.base().stored() == null
+        && evidence.base().hasRecord()
+        && !evidence.hasResults()) {
+      findings.doubts.add("the runs printed and wrote nothing to compare");
     } else if (outputs.haveBeenCompared()) {
       agreement = Agreement.SAME;
     }

@@ -36,6 +36,12 @@ final class Experiments {
   /** Chance changes a number of readings by less than one in so many. */
   private static final int PARTS_OF_CHANCE = 10;
 
+  /** Threads that wait for each other read the clock so many times more or less. */
+  private static final int READINGS_BY_WAITING = 4;
+
+  /** One repetition may by luck show this small a part of what chance does to a series. */
+  private static final int TIMES_THE_SCATTER = 32;
+
   private final Trial base;
   private final Trial second;
   private final Inquiry inquiry;
@@ -192,6 +198,18 @@ final class Experiments {
     Map<String, Long> varied = readingsOf(doubled.get());
     Map<String, Long> given = readingsOf(second);
     Map<String, Long> taken = readingsOf(later.get());
+    if (base.stored() == null && !given.equals(taken)) {
+      // Some thread polls, and no MPI call tells waiting from work. Work within a time budget
+      // falls, and by far more than its series scatters under one clock.
+      return usual.keySet().stream()
+          .anyMatch(
+              series -> {
+                long fall = usual.getOrDefault(series, 0L) - varied.getOrDefault(series, 0L);
+                long scatter =
+                    Math.abs(given.getOrDefault(series, 0L) - taken.getOrDefault(series, 0L));
+                return fall > READINGS_BY_WAITING + TIMES_THE_SCATTER * scatter;
+              });
+    }
     return Evidence.haveOtherEvents(base, doubled.get())
         || Stream.concat(usual.keySet().stream(), varied.keySet().stream())
             .anyMatch(
@@ -212,7 +230,7 @@ final class Experiments {
 
   private Map<String, Long> readingsOf(Trial run) throws IOException {
     return readings.get(
-        run, unused -> recordOf(run).map(FactorRecord::readingsOfRanks).orElse(Map.of()));
+        run, unused -> recordOf(run).map(FactorRecord::readingsOfProgram).orElse(Map.of()));
   }
 
   /** A program that makes other calls under other factors cannot keep to the base's order. */

@@ -76,8 +76,11 @@ public record Trial(
     return stored == null ? List.of() : ModelFile.readProcesses(stored.graphFile());
   }
 
-  /** The most that a rank had. */
+  /** The most that a rank had, or without a trace any process. */
   public int mostThreads() throws IOException {
+    if (stored == null) {
+      return factors().map(FactorRecord::mostThreads).orElse(1);
+    }
     return (int) processes().stream().mapToLong(RankProcess::threads).max().orElse(1);
   }
 
@@ -89,8 +92,9 @@ public record Trial(
     return Files.isReadable(folder.resolve(FactorRecord.FILE));
   }
 
+  /** A record that lacks the ranks of a traced run says nothing of its program. */
   Optional<FactorRecord> factors() throws IOException {
-    return FactorRecord.read(folder);
+    return FactorRecord.read(folder).filter(record -> stored == null || record.hasRanks());
   }
 
   /** Another run may have had its number before. */

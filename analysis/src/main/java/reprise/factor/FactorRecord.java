@@ -32,6 +32,9 @@ public record FactorRecord(Path file, List<TakingProcess> processes) {
   private static final int IS_CUT = 2;
   private static final int HAS_ASKED_FOR_ID = 4;
   private static final int IS_ONLY_STARTING = 8;
+  private static final int STARTS_UNSEEN = 16;
+  private static final int PRINTS_ERRORS = 32;
+  private static final int THREADS_SHIFT = 8;
 
   /** No head of a process or of a series is longer. */
   private static final int LONGEST_HEAD = 256;
@@ -41,6 +44,10 @@ public record FactorRecord(Path file, List<TakingProcess> processes) {
 
   /** A process, by the name that it has in every run. */
   public record TakingProcess(String name, int flags, long id, List<Series> series) {
+    boolean isRank() {
+      return (flags & IS_RANK) != 0;
+    }
+
     boolean hasAskedForId() {
       return (flags & HAS_ASKED_FOR_ID) != 0;
     }
@@ -59,8 +66,8 @@ public record FactorRecord(Path file, List<TakingProcess> processes) {
   }
 
   /**
-   * Empty if the run's ranks were not recorded, as under Reprise 0.2.0 and with {@code tracing:
-   * off}, or if the record is another user's.
+   * Empty if the run was not recorded, as under Reprise 0.2.0 and with {@code tracing: off}, or if
+   * the record is another user's.
    */
   public static Optional<FactorRecord> read(Path folder) throws IOException {
     Path file = folder.resolve(FILE);
@@ -75,9 +82,7 @@ public record FactorRecord(Path file, List<TakingProcess> processes) {
         processes.add(next.get());
       }
     }
-    return processes.stream().anyMatch(process -> (process.flags & IS_RANK) != 0)
-        ? Optional.of(new FactorRecord(file, processes))
-        : Optional.empty();
+    return Optional.of(new FactorRecord(file, processes));
   }
 
   /** Reads the heads, and passes over the values between them. */
@@ -186,12 +191,38 @@ public record FactorRecord(Path file, List<TakingProcess> processes) {
     return processes.stream().anyMatch(process -> (process.flags & IS_CUT) != 0);
   }
 
-  /** How often the clock was read, in each series of the ranks. A script polls as it happens to. */
-  public Map<String, Long> readingsOfRanks() {
+  public boolean hasRanks() {
+    return processes.stream().anyMatch(TakingProcess::isRank);
+  }
+
+  /** Whether a statically linked program was started, of which nothing is recorded. */
+  public boolean missesProgram() {
+    return processes.stream().anyMatch(process -> (process.flags & STARTS_UNSEEN) != 0);
+  }
+
+  /** Whether it is known that the order of the lines on standard error is one process's own. */
+  public boolean hasOneWriterOfErrors() {
+    return !hasRanks()
+        && processes.stream().filter(process -> (process.flags & PRINTS_ERRORS) != 0).count() == 1;
+  }
+
+  /** The most that one process had at a time. */
+  public int mostThreads() {
+    return processes.stream()
+        .mapToInt(process -> process.flags >>> THREADS_SHIFT)
+        .reduce(1, Math::max);
+  }
+
+  /**
+   * How often the clock was read, in each series. Where there are ranks only those count, since a
+   * script around them polls as it happens to.
+   */
+  public Map<String, Long> readingsOfProgram() {
+    boolean hasRanks = hasRanks();
     Map<String, Long> readings = new TreeMap<>();
     for (TakingProcess process : processes) {
       for (Series series : process.series) {
-        if ((process.flags & IS_RANK) != 0 && series.channel.unitNanos() > 0) {
+        if ((process.isRank() || !hasRanks) && series.channel.unitNanos() > 0) {
           readings.put(process.name + " " + series.key + " " + series.channel.id(), series.count);
         }
       }

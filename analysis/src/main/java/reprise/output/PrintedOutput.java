@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import reprise.factor.FactorRecord;
 import reprise.output.ResultPair.Lines;
 import reprise.output.ResultPair.Side;
 
@@ -19,14 +20,14 @@ import reprise.output.ResultPair.Side;
  * One stream of a run: its log, and what each printer has put into that.
  *
  * @param byPrinter by a rank's number or {@code script}; empty if only the log is known
- * @param scriptMixesRanks the script has taken the lines of several ranks from its launcher
+ * @param isScriptInOrder whether the order of the script's own lines is meant
  */
 record PrintedOutput(
     String stream,
     Path log,
     boolean hasOnePrinter,
     Optional<Map<String, Path>> byPrinter,
-    boolean scriptMixesRanks) {
+    boolean isScriptInOrder) {
   private static final String SCRIPT = "script";
   private static final Path NOTHING = Path.of("/dev/null");
 
@@ -39,8 +40,16 @@ record PrintedOutput(
           case "apart" -> Optional.of(copiesIn(run.folder().resolve("printed"), stream + "."));
           default -> Optional.empty();
         };
-    boolean mixes = index.filter(known -> !known.hasOnePrinter("taken")).isPresent();
-    return new PrintedOutput(stream, log, run.hasOnePrinter(), byPrinter, mixes);
+    // A script may take the lines of several ranks from its launcher. And the commands of a
+    // pipeline run at once, and share standard error.
+    boolean isScriptInOrder =
+        stream.equals(RunOutput.STDOUT)
+            ? index.filter(known -> !known.hasOnePrinter("taken")).isEmpty()
+            : byPrinter.filter(printers -> printers.containsKey(SCRIPT)).isPresent()
+                && FactorRecord.read(run.folder())
+                    .filter(FactorRecord::hasOneWriterOfErrors)
+                    .isPresent();
+    return new PrintedOutput(stream, log, run.hasOnePrinter(), byPrinter, isScriptInOrder);
   }
 
   private static Map<String, Path> copiesIn(Path folder, String prefix) throws IOException {
@@ -82,12 +91,11 @@ record PrintedOutput(
               joined.of(List.copyOf(inOther.values())),
               Lines.OF_ONE_WRITER));
     }
-    // The commands of a pipeline run at once, and share standard error.
     pairs.add(
         pair(
             byPrinter.get().getOrDefault(SCRIPT, NOTHING),
             other.byPrinter.get().getOrDefault(SCRIPT, NOTHING),
-            new Lines(isStdout && !scriptMixesRanks && !other.scriptMixesRanks, false)));
+            new Lines(isScriptInOrder && other.isScriptInOrder, false)));
     return pairs;
   }
 

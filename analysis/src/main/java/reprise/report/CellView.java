@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -69,6 +70,7 @@ final class CellView {
         Findings.grounds(cell),
         worstSource(cell),
         cell.parameters().entrySet().stream()
+            .filter(axis -> !axis.equals(Map.entry("processes", "any")))
             .map(axis -> new Report.Fact(axis.getKey(), axis.getValue()))
             .toList(),
         unlessEmpty(cell.ran().command()),

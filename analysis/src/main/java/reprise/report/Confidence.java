@@ -16,14 +16,16 @@ final class Confidence {
 
   static String ofEqualRuns(CellResult cell) {
     if (cell.differsOnlyBySeed()) {
-      return "One seed was repeated once. No call of that run had another legal outcome.";
+      return "One seed was repeated once."
+          + (cell.wasTraced() ? " No call of that run had another legal outcome." : "");
     }
     // The first run only says which execution the others are to repeat.
     double chance = 1 - Math.pow(0.05, 1.0 / (cell.runs() - 1));
     return cell.runs()
         + " equal runs show, with 95% confidence, that fewer than "
         + Numbers.significant(100 * chance, 2)
-        + "% of runs differ on this machine with this input. No call had another legal outcome.";
+        + "% of runs differ on this machine with this input."
+        + (cell.wasTraced() ? " No call had another legal outcome." : "");
   }
 
   static List<String> ofDistances(CellResult cell) {

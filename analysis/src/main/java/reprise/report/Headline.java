@@ -93,7 +93,7 @@ final class Headline {
   }
 
   private static boolean isOnlyMeasured(CellResult cell) {
-    return !cell.wasTraced() && cell.wallSeconds() != null && cell.verdict() == Verdict.UNKNOWN;
+    return cell.hasTracingOff() && cell.wallSeconds() != null && cell.verdict() == Verdict.UNKNOWN;
   }
 
   private static String howRunsFail(CellResult cell) {

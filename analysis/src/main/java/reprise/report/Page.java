@@ -24,6 +24,7 @@ record Page(
     List<String> certainty,
     List<Answer.NextStep> nextSteps,
     boolean hasManyCells,
+    boolean hasTraces,
     List<String> axes,
     List<Row> rows,
     List<Integer> unlisted,

@@ -101,6 +101,7 @@ public final class Report {
         Answer.certaintyOf(worst).stream().toList(),
         answer.nextSteps("."),
         answer.hasOtherCells(),
+        cells.stream().anyMatch(cell -> cell.wasTraced() || !cell.kernels().isEmpty()),
         axes,
         cells.stream()
             .limit(MOST_ROWS)

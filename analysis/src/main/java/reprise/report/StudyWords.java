@@ -36,7 +36,7 @@ final class StudyWords {
       Sweep.through(cells)
           .forEach(
               sweep -> Scaling.along(sweep).ifPresent(scaling -> found.addAll(about(scaling))));
-      if (found.isEmpty() && cells.stream().noneMatch(CellResult::wasTraced)) {
+      if (found.isEmpty() && cells.stream().allMatch(CellResult::hasTracingOff)) {
         fastest(cells).ifPresent(found::add);
       }
       found.forEach(

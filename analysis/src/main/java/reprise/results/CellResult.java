@@ -190,6 +190,11 @@ public record CellResult(
     return totals.events() > 0;
   }
 
+  /** Whether the campaign has turned tracing off, and so asks only for measurements. */
+  public boolean hasTracingOff() {
+    return "off".equals(parameters.get("tracing"));
+  }
+
   public boolean breaksExpectation() {
     return (expect != null && !expect.holds()) || claims.stream().anyMatch(claim -> !claim.holds());
   }

@@ -106,6 +106,17 @@ public record Diagnosis(
 
   /** With the follow-up runs that are to be made next, and a word about them. */
   public Diagnosis awaiting(List<String> names, List<String> moreNotes) {
+    return with(
+        names.isEmpty() || !doubts.isEmpty() ? doubts : List.of("follow-up runs are still to come"),
+        Stream.concat(notes.stream(), moreNotes.stream()).toList(),
+        names);
+  }
+
+  public Diagnosis doubting(List<String> moreDoubts) {
+    return with(Stream.concat(moreDoubts.stream(), doubts.stream()).toList(), notes, wanted);
+  }
+
+  private Diagnosis with(List<String> allDoubts, List<String> allNotes, List<String> allWanted) {
     return new Diagnosis(
         format,
         sources,
@@ -115,12 +126,12 @@ public record Diagnosis(
         setAside,
         difference,
         seeding,
-        names.isEmpty() || !doubts.isEmpty() ? doubts : List.of("follow-up runs are still to come"),
+        allDoubts,
         hasOtherMatching,
         hasForcedFailure,
-        Stream.concat(notes.stream(), moreNotes.stream()).toList(),
+        allNotes,
         followUps,
-        names);
+        allWanted);
   }
 
   public static Diagnosis read(Path folder) throws IOException {

@@ -59,7 +59,7 @@ class StudyTest {
         new CellResult.Subject(
             "s-p" + processes,
             "s",
-            Map.of("processes", "" + processes),
+            Map.of("processes", "" + processes, "tracing", "off"),
             isWeak,
             2,
             null,

@@ -19,6 +19,7 @@ import reprise.directory.ResultsDirectory;
 import reprise.directory.RunRecord;
 import reprise.files.BadInputException;
 import reprise.graph.IndexedRun;
+import reprise.graph.RunFile;
 import reprise.manifest.Intent;
 import reprise.manifest.PlannedCell;
 import reprise.model.Gap;
@@ -99,18 +100,12 @@ final class ReplayCommand implements Callable<Integer> {
             .filter(planned -> planned.id().equals(recorded.cell()))
             .findFirst()
             .orElseThrow();
-    IndexedRun run = recorded.trace().index();
-    Optional<String> obstacle = ReplayPlan.obstacleIn(run);
-    if (obstacle.isPresent()) {
-      throw new BadInputException(recorded.name() + " cannot be replayed: " + obstacle.get());
-    }
-    checkDebugging(intent, run, toolchains);
-    run.execution().gaps().stream()
-        .filter(gap -> gap.reason() != Gap.Reason.UNFINISHED)
-        .forEach(
-            gap -> Terminal.say("The replay cannot force all of the run: " + gap.describe() + "."));
-    if (run.ranks().stream().anyMatch(rank -> rank.log.hasWindows())) {
-      Terminal.say("The replay cannot force the order of one-sided accesses and locks.");
+    RunFile trace = recorded.trace();
+    IndexedRun run = trace == null ? null : trace.index();
+    if (run != null) {
+      checkForcing(intent, recorded, run, toolchains);
+    } else if (debuggedRank != null) {
+      throw new BadInputException("--gdb takes a rank, and " + recorded.name() + " had none");
     }
     List<String> changes =
         new ChangeFinder(directory, intent.site(), Path.of(intent.origin().folder()), toolchains)
@@ -119,10 +114,11 @@ final class ReplayCommand implements Callable<Integer> {
       Terminal.say("Since that run, " + Generations.changed(changes) + ".");
     }
     Terminal.say("Replaying " + recorded.name() + " of " + cell.id() + ".");
-    var plan = ReplayPlan.of(run);
-    Path folder =
-        ReplayJob.of(directory, intent, cell, recorded, plan)
-            .run(Main.tools(), toolchains, debuggedRank);
+    ReplayPlan plan = run == null ? null : ReplayPlan.of(run);
+    // The job only hands the plan on to its request, which may lack one.
+    @SuppressWarnings("NullAway")
+    ReplayJob job = ReplayJob.of(directory, intent, cell, recorded, plan);
+    Path folder = job.run(Main.tools(), toolchains, debuggedRank);
     var made =
         new FailedRun(recorded.number(), folder, directory.root().relativize(folder).toString());
     int code = conclude(made, run, plan);
@@ -150,6 +146,23 @@ final class ReplayCommand implements Callable<Integer> {
         Results.read(results).cells().stream().filter(cell -> chosen.contains(cell.id())).toList());
   }
 
+  private void checkForcing(
+      Intent intent, RecordedRun recorded, IndexedRun run, Toolchains toolchains)
+      throws IOException {
+    Optional<String> obstacle = ReplayPlan.obstacleIn(run);
+    if (obstacle.isPresent()) {
+      throw new BadInputException(recorded.name() + " cannot be replayed: " + obstacle.get());
+    }
+    checkDebugging(intent, run, toolchains);
+    run.execution().gaps().stream()
+        .filter(gap -> gap.reason() != Gap.Reason.UNFINISHED)
+        .forEach(
+            gap -> Terminal.say("The replay cannot force all of the run: " + gap.describe() + "."));
+    if (run.ranks().stream().anyMatch(rank -> rank.log.hasWindows())) {
+      Terminal.say("The replay cannot force the order of one-sided accesses and locks.");
+    }
+  }
+
   private void checkDebugging(Intent intent, IndexedRun run, Toolchains toolchains)
       throws IOException {
     if (debuggedRank == null) {
@@ -171,8 +184,8 @@ final class ReplayCommand implements Callable<Integer> {
     }
   }
 
-  private static int conclude(FailedRun made, IndexedRun recorded, ReplayPlan plan)
-      throws IOException {
+  private static int conclude(
+      FailedRun made, @Nullable IndexedRun recorded, @Nullable ReplayPlan plan) throws IOException {
     Optional<String> departure = made.departure();
     if (departure.isPresent()) {
       Terminal.say("\nThe replay was stopped. " + departure.get());
@@ -185,7 +198,17 @@ final class ReplayCommand implements Callable<Integer> {
           .forEach(line -> Terminal.say("  " + line));
       return ExitCode.INCOMPLETE;
     }
-    IndexedRun run = made.trace().orElseThrow().index();
+    String whereFilesAre = " Its files are in " + Terminal.shown(made.folder().resolve("work"));
+    if (recorded == null || plan == null) {
+      Terminal.say("The replay finished." + whereFilesAre);
+      return ExitCode.DONE;
+    }
+    Optional<RunFile> trace = made.trace();
+    if (trace.isEmpty()) {
+      Terminal.say("The program finished, but did not start MPI as the run had.");
+      return ExitCode.BAD_INPUT;
+    }
+    IndexedRun run = trace.get().index();
     if (!plan.isFollowedBy(run)) {
       Terminal.say("The program finished, but not in the recorded order.");
       return ExitCode.BAD_INPUT;
@@ -198,8 +221,7 @@ final class ReplayCommand implements Callable<Integer> {
                         + " their sizes."
                     : "The replay made the recorded choices, and finished where the run had"
                         + " failed.")
-            + " Its files are in "
-            + Terminal.shown(made.folder().resolve("work")));
+            + whereFilesAre);
     return ExitCode.DONE;
   }
 }

@@ -250,7 +250,12 @@ public final class Archiver {
   private void addTraces(Path scratch) throws IOException {
     for (CellInventory cell : Inventory.read(directory, intent).cells()) {
       PlannedCell planned = cell.cell();
-      if (planned.recipe().tracer() != null
+      CellFolder own = cell.progress().folder();
+      List<Path> folders = new ArrayList<>();
+      cell.runs().forEach(run -> folders.add(own.run(run.number())));
+      cell.progress().attempts().forEach(attempt -> folders.add(attempt.folder()));
+      cell.followUps().forEach(name -> folders.add(own.followUps().run(name)));
+      if (folders.stream().anyMatch(folder -> Files.exists(folder.resolve(CellFolder.TRACE)))
           && planned.recipe().observation().checks().values()
           && cells.reachedRunsOf(planned)
           && !screening.includes(placeOf(planned))) {
@@ -259,11 +264,6 @@ public final class Archiver {
             "its runs had a secret, and its traces have a checksum of each message");
         continue;
       }
-      CellFolder own = cell.progress().folder();
-      List<Path> folders = new ArrayList<>();
-      cell.runs().forEach(run -> folders.add(own.run(run.number())));
-      cell.progress().attempts().forEach(attempt -> folders.add(attempt.folder()));
-      cell.followUps().forEach(name -> folders.add(own.followUps().run(name)));
       for (Path folder : folders) {
         for (String name : List.of(CellFolder.TRACE, Symbols.FILE)) {
           addResult(

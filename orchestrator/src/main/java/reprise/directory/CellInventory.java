@@ -38,7 +38,11 @@ public record CellInventory(
     List<String> followUps,
     List<AcceptedChange> acceptedChanges) {
   /** A finished run, and whether the graph stage has stored its model. */
-  public record Run(int number, RunRecord record, boolean hasModel) {}
+  public record Run(int number, RunRecord record, boolean hasModel) {
+    public boolean hasTrace() {
+      return record.traceBytes() > 0;
+    }
+  }
 
   /** A run that must be traced again, and why. */
   public record Damage(int run, Path folder, String message) {}
@@ -115,6 +119,11 @@ public record CellInventory(
 
   public PlannedCell cell() {
     return progress.cell();
+  }
+
+  /** Whether there are events to compare, which takes a trace of every finished run. */
+  public boolean isTraced() {
+    return cell().recipe().tracer() != null && runs.stream().allMatch(Run::hasTrace);
   }
 
   /** Where the diagnosis of exactly these runs, failures and follow-up runs is, or will be. */

@@ -53,9 +53,14 @@ public record FailedRun(int run, Path folder, String shownAs) {
   public Optional<RunFile> trace() {
     return Stream.of(CellFolder.TRACE, CellFolder.RANK_TRACES)
         .map(folder::resolve)
-        .filter(Files::exists)
+        .filter(FailedRun::holdsAnything)
         .findFirst()
         .map(RunFile::new);
+  }
+
+  private static boolean holdsAnything(Path path) {
+    String[] names = path.toFile().list();
+    return names == null ? Files.exists(path) : names.length > 0;
   }
 
   /** Where a rank left the plan and was stopped, if one was. */

@@ -71,11 +71,12 @@ final class FailureCause {
               + " shared MPI library";
       case MPI -> "the program is linked with MPI, but never called MPI_Init";
       case NO_MPI ->
-          "the program made no MPI call through a shared MPI library; if it is serial, set"
-              + " 'tracing: off'";
+          "the program made no MPI call through a shared MPI library; if it is serial, leave out"
+              + " 'processes' or -p";
       case SCRIPT ->
-          "the script started no program that called MPI_Init; an MPI program must be the command,"
-              + " or be started by $REPRISE_LAUNCH, mpirun or another launcher";
+          "the script started no program that called MPI_Init, or mpicc did not work at the launch;"
+              + " an MPI program must be the command, or be started by $REPRISE_LAUNCH, mpirun or"
+              + " another launcher";
     };
   }
 }

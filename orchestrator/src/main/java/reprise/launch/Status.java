@@ -197,11 +197,9 @@ public record Status(
     int done = found.runs().size();
     int failed = found.progress().failed().cardinality();
     int graphs =
-        (int)
-            found.runs().stream()
-                .filter(
-                    run -> run.hasModel() || isOfEarlierAnalysis || cell.recipe().tracer() == null)
-                .count();
+        isOfEarlierAnalysis || !found.isTraced()
+            ? done
+            : (int) found.runs().stream().filter(CellInventory.Run::hasModel).count();
     int building = analysis == Step.RUNNING ? done - graphs : 0;
     int waiting = analysis == Step.QUEUED ? done - graphs + claimed : 0;
     List<Failure> failures = new ArrayList<>();

@@ -150,6 +150,7 @@ public final class BaselineCheck implements Changes.ResultJudge {
           new ReplayJob(directory, intent, planned(id), first.number(), plan)
               .runQuietly(tools, toolchains);
       if (RunRecord.read(folder).outcome() != RunRecord.Outcome.FINISHED
+          || new FailedRun(0, folder, "").trace().isEmpty()
           || !plan.isFollowedBy(indexOf(folder))) {
         break;
       }

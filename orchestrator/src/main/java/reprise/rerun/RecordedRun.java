@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reprise.directory.CellFolder;
 import reprise.directory.FailedRun;
 import reprise.directory.RunRecord;
@@ -21,8 +22,10 @@ import reprise.results.Failure;
  * A run that is to be replayed, in a results directory or in the results of an archive.
  *
  * @param name such as "run 3"
+ * @param trace null if it started no MPI
  */
-public record RecordedRun(String cell, int number, String name, Path folder, RunFile trace) {
+public record RecordedRun(
+    String cell, int number, String name, Path folder, @Nullable RunFile trace) {
   /** A finished run, or else the latest failed attempt at it. */
   public static RecordedRun numbered(Path results, String cell, int number) throws IOException {
     var own = new CellFolder(results.resolve("cells").resolve(cell));
@@ -78,19 +81,11 @@ public record RecordedRun(String cell, int number, String name, Path folder, Run
   }
 
   private static RecordedRun in(Path folder, String cell, int number, String name) {
-    return new RecordedRun(
-        cell,
-        number,
-        name,
-        folder,
-        new FailedRun(number, folder, "")
-            .trace()
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        name
-                            + " of "
-                            + cell
-                            + " has no trace. That needs tracing, and in an archive --traces.")));
+    Optional<RunFile> trace = new FailedRun(number, folder, "").trace();
+    if (trace.isEmpty() && !Files.exists(folder.resolve(FactorRecord.FILE))) {
+      throw new BadInputException(
+          name + " of " + cell + " has no trace. That needs tracing, and in an archive --traces.");
+    }
+    return new RecordedRun(cell, number, name, folder, trace.orElse(null));
   }
 }

@@ -194,7 +194,7 @@ public final class AnalysisTask {
       if (before.runs().isEmpty() || before.isCompared()) {
         return before;
       }
-      if (planned.recipe().tracer() == null) {
+      if (!before.isTraced()) {
         if (stage == AnalysisStage.REPORT) {
           publishComparison(before, List.of());
         }
@@ -251,7 +251,7 @@ public final class AnalysisTask {
         cell.comparison(),
         draft -> {
           if (runs.isEmpty()) {
-            CellComparer.skip(cell.runs().size(), draft);
+            CellComparer.skip(cell.runs().size(), cell.cell().recipe().isExamined(), draft);
           } else {
             CellComparer.compare(
                 runs,

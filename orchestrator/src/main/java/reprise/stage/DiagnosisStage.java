@@ -41,6 +41,7 @@ final class DiagnosisStage implements FollowUpRuns {
   private final CellInventory cell;
   private final FollowUpFolder folder;
   private final UnaryOperator<String> hider;
+  private final boolean isTraced;
   private final @Nullable Path scratch;
 
   /** With a {@code scratch} folder, nothing is written in the cell's, and no run is asked for. */
@@ -50,6 +51,7 @@ final class DiagnosisStage implements FollowUpRuns {
     this.scratch = scratch;
     folder = cell.progress().folder().followUps();
     hider = secrets.of(cell)::hideInOutput;
+    isTraced = cell.isTraced();
   }
 
   Diagnosis diagnose(Comparison comparison, Measurements measured, CodeFinder code)
@@ -78,8 +80,9 @@ final class DiagnosisStage implements FollowUpRuns {
             code,
             hider);
     Diagnoser.Knowledge known = Diagnoser.diagnose(comparison, finished, failed, this, questions);
+    Diagnosis diagnosis = known.diagnosis().doubting(BlindSpots.in(cell));
     if (known.missed().isEmpty()) {
-      return known.diagnosis();
+      return diagnosis;
     }
     Planner.Plan plan = Planner.choose(known.missed(), allowance(finished));
     List<String> names = new ArrayList<>();
@@ -88,7 +91,7 @@ final class DiagnosisStage implements FollowUpRuns {
       folder.request(name, request.followUp(), request.timeoutMillis(), "");
       names.add(name);
     }
-    return known.diagnosis().awaiting(names, plan.notes());
+    return diagnosis.awaiting(names, plan.notes());
   }
 
   private int mostFollowUps() {
@@ -146,7 +149,7 @@ final class DiagnosisStage implements FollowUpRuns {
           case DEADLOCK -> Trial.Ending.HUNG;
           default -> departure.isEmpty() ? Trial.Ending.CRASHED : Trial.Ending.LEFT_PLAN;
         };
-    boolean isTraced = cell.cell().recipe().tracer() != null;
+
     Path model =
         scratch == null ? record.modelIn(own) : scratch.resolve(own.getFileName() + ".bin");
     ComparedRun stored =

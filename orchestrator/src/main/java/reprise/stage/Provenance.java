@@ -100,7 +100,7 @@ public record Provenance(
   private static Cell of(CellInventory cell, Site site) {
     Map<Integer, Long> seeds = new TreeMap<>();
     cell.runs().forEach(run -> seeds.put(run.number(), run.record().seed()));
-    Recipe.Tracer tracer = cell.cell().recipe().tracer();
+    Recipe.Tracer tracer = cell.isTraced() ? cell.cell().recipe().tracer() : null;
     return new Cell(
         cell.cell().id(),
         ResultsDirectory.CELLS + "/" + cell.cell().fingerprint(),

@@ -228,8 +228,8 @@ public final class Reanalysis {
               RunFolders.finderIn(cell.progress().folder().path()),
               folder -> {
                 List<ComparedRun> runs = List.of();
-                if (cell.cell().recipe().tracer() == null) {
-                  CellComparer.skip(cell.runs().size(), folder);
+                if (!cell.isTraced()) {
+                  CellComparer.skip(cell.runs().size(), cell.cell().recipe().isExamined(), folder);
                 } else {
                   runs =
                       compare(

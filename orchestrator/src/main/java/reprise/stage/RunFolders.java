@@ -32,10 +32,10 @@ public final class RunFolders {
 
   private RunFolders() {}
 
-  /** None if the cell is not traced. */
+  /** Those of its runs that have a trace. */
   static List<Run> of(CellInventory cell) {
     return cell.runs().stream()
-        .filter(run -> cell.cell().recipe().tracer() != null)
+        .filter(CellInventory.Run::hasTrace)
         .map(run -> new Run(run.number(), traceOf(cell.progress().folder(), run.number())))
         .toList();
   }
