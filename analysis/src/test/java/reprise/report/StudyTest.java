@@ -59,7 +59,7 @@ class StudyTest {
         new CellResult.Subject(
             "s-p" + processes,
             "s",
-            Map.of("processes", "" + processes, "tracing", "off"),
+            Map.of("processes", "" + processes),
             isWeak,
             2,
             null,

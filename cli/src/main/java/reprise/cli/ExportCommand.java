@@ -103,7 +103,7 @@ final class ExportCommand implements Callable<Integer> {
   private void writeOtf2(ResultsDirectory directory) throws IOException {
     RecordedRun chosen = chosenRun(directory);
     var writer = new Otf2Writer(Terminal::say);
-    IndexedRun events = chosen.trace().index();
+    IndexedRun events = chosen.requireTrace().index();
     Path target =
         requireNonNullElse(
             folder,
@@ -147,7 +147,7 @@ final class ExportCommand implements Callable<Integer> {
         case RUNS -> tables.runs(sharing::shareable);
         case CELLS -> CellTable.write(results.cells(), out);
         case JUNIT -> JunitReport.write(results, out);
-        case PERFETTO -> PerfettoTrace.write(chosenRun(directory).trace().index(), out);
+        case PERFETTO -> PerfettoTrace.write(chosenRun(directory).requireTrace().index(), out);
         default -> tables.profile();
       }
     } catch (IOException e) {

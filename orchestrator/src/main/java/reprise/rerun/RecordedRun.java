@@ -68,6 +68,13 @@ public record RecordedRun(
     throw new BadInputException("no run has failed; choose one with --run");
   }
 
+  public RunFile requireTrace() {
+    if (trace == null) {
+      throw new BadInputException(name + " of " + cell + " started no MPI, so it has no trace");
+    }
+    return trace;
+  }
+
   /** All that it took from outside, as far as that was recorded. */
   Held factors() throws IOException {
     return FactorRecord.read(folder).map(record -> Held.of(name, record)).orElse(Held.NOTHING);
