@@ -7,6 +7,7 @@ import java.io.StringWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import reprise.comparison.Comparison;
 import reprise.graph.AnalysisVersion;
@@ -59,7 +60,7 @@ class StudyTest {
         new CellResult.Subject(
             "s-p" + processes,
             "s",
-            Map.of("processes", "" + processes),
+            new TreeMap<>(Map.of("processes", "" + processes, "tracing", "off")),
             isWeak,
             2,
             null,
@@ -93,8 +94,8 @@ class StudyTest {
     List<String> rows = out.toString().lines().toList();
     assertThat(rows.get(0))
         .startsWith(
-            "cell,experiment,processes,verdict,runs,planned_runs,failed_attempts,seconds_mean,seconds_low,seconds_high,energy/atom_mean");
-    assertThat(rows.get(2)).isEqualTo("s-p2,s,2,unknown,0,2,1" + ",".repeat(12));
+            "cell,experiment,processes,tracing,verdict,runs,planned_runs,failed_attempts,seconds_mean,seconds_low,seconds_high,energy/atom_mean");
+    assertThat(rows.get(2)).isEqualTo("s-p2,s,2,off,unknown,0,2,1" + ",".repeat(12));
     // The error is 0.1, and Student's t for two runs is 12.706.
     assertThat(rows.get(3))
         .containsPattern(",4,2.729\\d+,5.270\\d+,-4,.*,2,1.364\\d+,2.635\\d+,0.5,");
