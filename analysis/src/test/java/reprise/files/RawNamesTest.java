@@ -17,7 +17,8 @@ class RawNamesTest {
     for (int round = 0; round < 300; round++) {
       byte[] bytes = new byte[1 + random.nextInt(6)];
       for (int at = 0; at < bytes.length; at++) {
-        bytes[at] = (byte) (random.nextBoolean() ? 0x80 + random.nextInt(0x80) : "%2f a".charAt(at % 5));
+        bytes[at] =
+            (byte) (random.nextBoolean() ? 0x80 + random.nextInt(0x80) : "%2f a".charAt(at % 5));
       }
       String name = folder + "/" + RawNames.decode(bytes);
       Path made = Files.createDirectory(RawNames.path(name));

@@ -18,7 +18,6 @@ import reprise.launch.Observer;
 import reprise.launch.Retry;
 import reprise.launch.Supervisor;
 import reprise.manifest.Intent;
-import reprise.plan.Recorders;
 import reprise.reuse.Acceptance;
 import reprise.reuse.Generations;
 import reprise.scheduler.SchedulerException;

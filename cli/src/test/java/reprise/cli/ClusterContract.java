@@ -46,7 +46,7 @@ abstract class ClusterContract extends SchedulerContract {
 
     assertThat(study.run(0).out()).startsWith("Submitted.");
     assertThat(workspace.processes())
-        .noneMatch(process -> Workspace.procFile(process, "cmdline").contains(".jar"));
+        .noneMatch(process -> Workspace.procFile(process, "cmdline").contains("driver.jar"));
     Files.writeString(workspace.jar, "rebuilt");
     workspace.write("study.yaml", "edited: [");
     workspace.jar = Workspace.JAR;

@@ -72,7 +72,8 @@ class KillsIT extends WorkspaceTest {
     workspace.reprise(0, "resume", "out");
     checkFinishedRuns();
     assertThat(finished).hasSize(RUNS);
-    assertThat(workspace.json("out/results.json").at("/cells/0/failed_attempts").asInt(-1)).isZero();
+    assertThat(workspace.json("out/results.json").at("/cells/0/failed_attempts").asInt(-1))
+        .isZero();
   }
 
   private void killAtRandomMoment(Random random) throws Exception {

@@ -327,6 +327,8 @@ class LocalIT extends SchedulerContract {
   @Test
   @TakesLong
   void aResumeWhileJobsRunLeavesTheirRunsToThem() throws Exception {
+    // With a set-up the job makes the runs itself, and so goes on without its driver.
+    site("setup: 'true'");
     var driver = new AtomicReference<Workspace.Started>();
     Study study = midway(driver::set);
     driver.get().process().destroyForcibly().waitFor();

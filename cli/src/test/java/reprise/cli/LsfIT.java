@@ -82,7 +82,10 @@ class LsfIT extends ClusterContract {
     assertThat(
             String.join(
                 " ",
-                workspace.json("scripts/trace-1.tasks").at("/cells/0/launcher").findValuesAsText("value")))
+                workspace
+                    .json("scripts/trace-1.tasks")
+                    .at("/cells/0/launcher")
+                    .findValuesAsText("value")))
         .contains("--cpu_per_rs 7 --bind packed:7 --gpu_per_rs 1 --rs_per_host 6 -n 24");
     assertThat(workspace.root.resolve("scripts/analysis.sh"))
         .content()

@@ -172,7 +172,7 @@ class PbsIT extends ClusterContract {
 
     assertThat(workspace.reprise(0, "run", "c.yaml", "-o", "out", "--wait").err())
         .containsPattern("2 runs in 1 pbs job, then the analysis in the same job")
-        .containsPattern("follow-up runs? in 1 pbs job, then the analysis in the same job");
+        .doesNotContain("Launch 3");
     assertThat(workspace.json("out/results.json").at("/cells/0/sources/0/effect").asText())
         .isEqualTo("changes_results");
   }

@@ -2,7 +2,6 @@ package reprise.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import reprise.plan.Recorders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,6 +32,7 @@ import reprise.manifest.Intent;
 import reprise.manifest.Launch;
 import reprise.manifest.MpiVariables;
 import reprise.manifest.PlannedCell;
+import reprise.plan.Recorders;
 import reprise.process.Processes;
 import reprise.process.SchedulerCommands;
 import reprise.reuse.Generations;

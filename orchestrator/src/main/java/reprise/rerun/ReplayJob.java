@@ -58,7 +58,11 @@ public final class ReplayJob {
 
   /** With all that the run took from outside, and in its folder. */
   public static ReplayJob of(
-      ResultsDirectory directory, Intent intent, PlannedCell cell, RecordedRun run, ReplayPlan plan)
+      ResultsDirectory directory,
+      Intent intent,
+      PlannedCell cell,
+      RecordedRun run,
+      @Nullable ReplayPlan plan)
       throws IOException {
     Path attempts = directory.cell(cell.fingerprint()).path().resolve(AttemptNames.FOLDER);
     Optional<Path> ownFolder =
@@ -80,7 +84,7 @@ public final class ReplayJob {
       Intent intent,
       PlannedCell cell,
       int run,
-      ReplayPlan plan,
+      @Nullable ReplayPlan plan,
       Held held,
       Optional<Path> recordedFolder)
       throws IOException {

@@ -83,7 +83,8 @@ final class FolderAttempt implements Attempt {
     } finally {
       readLaunches();
       for (MpiLaunch launch : launches) {
-        if (!launch.fluxJob().isEmpty() && (!hasSucceeded || MpiLaunch.running(folder.traces()).contains(launch.number()))) {
+        if (!launch.fluxJob().isEmpty()
+            && (!hasSucceeded || MpiLaunch.running(folder.traces()).contains(launch.number()))) {
           Allocation.endFluxJob(launch.fluxJob());
         }
       }

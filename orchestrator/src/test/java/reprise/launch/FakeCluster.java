@@ -1,22 +1,21 @@
 package reprise.launch;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.nio.file.Files;
-import java.util.concurrent.CompletableFuture;
-import reprise.runner.Job;
-import reprise.runner.TaskList;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import reprise.directory.ResultsDirectory;
 import reprise.manifest.AnalysisStage;
+import reprise.runner.Job;
+import reprise.runner.TaskList;
 import reprise.scheduler.JobRequest;
 import reprise.scheduler.JobStatus;
 import reprise.scheduler.SchedulerException;
@@ -150,7 +149,9 @@ public final class FakeCluster {
           line -> {});
       return;
     }
-    Matcher call = Pattern.compile("--tasks=(\\S+?)'? '?--job=([\\w-]+)").matcher(Files.readString(entry.script));
+    Matcher call =
+        Pattern.compile("--tasks=(\\S+?)'? '?--job=([\\w-]+)")
+            .matcher(Files.readString(entry.script));
     assertThat(call.find()).isTrue();
     Path root = launch.getParent().getParent();
     var job = new Job(TaskList.read(root.resolve(call.group(1))), root, call.group(2), entry.index);

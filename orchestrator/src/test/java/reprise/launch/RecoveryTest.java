@@ -3,7 +3,6 @@ package reprise.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import reprise.directory.Claims;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import reprise.campaign.CampaignReader;
+import reprise.directory.Claims;
 import reprise.directory.Inventory;
 import reprise.directory.ResultsDirectory;
 import reprise.directory.ShownReport;
@@ -61,7 +61,9 @@ class RecoveryTest implements Observer {
     Path site =
         Files.writeString(
             folder.resolve("site.yaml"),
-            "scheduler: fake\nlauncher: none\n" + (sharesRuns ? "" : "runs_per_job: 1\n") + String.join("\n", siteLines));
+            "scheduler: fake\nlauncher: none\n"
+                + (sharesRuns ? "" : "runs_per_job: 1\n")
+                + String.join("\n", siteLines));
     Path campaign =
         Files.writeString(
             folder.resolve("c.yaml"),

@@ -22,7 +22,8 @@ class JudgeTest {
     for (String rank : ranks.split(" ", -1)) {
       if (rank.contains("/")) {
         String name = rank.replace("/", "-of-").replace("*", "") + ".x" + files++;
-        Files.createFile(folder.resolve("rank-" + name + (rank.endsWith("*") ? ".open" : ".closed")));
+        Files.createFile(
+            folder.resolve("rank-" + name + (rank.endsWith("*") ? ".open" : ".closed")));
       }
     }
   }
@@ -64,7 +65,8 @@ class JudgeTest {
       launch(++number, "0/1");
       Files.writeString(MpiLaunch.folderIn(traces, number).resolve("line"), line + "\0solver\0");
     }
-    Files.writeString(traces.resolve("order"), "+1 -1 +2 +3 -2 +4 -3 -4 +5 -5 +6".replace(' ', '\n'));
+    Files.writeString(
+        traces.resolve("order"), "+1 -1 +2 +3 -2 +4 -3 -4 +5 -5 +6".replace(' ', '\n'));
 
     assertThat(MpiLaunch.allIn(traces))
         .extracting(MpiLaunch::number)

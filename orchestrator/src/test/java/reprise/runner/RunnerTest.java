@@ -359,7 +359,8 @@ class RunnerTest {
     }
   }
 
-  private void startNext(List<Integer> queue, Random random, boolean cancels, List<Integer> finished)
+  private void startNext(
+      List<Integer> queue, Random random, boolean cancels, List<Integer> finished)
       throws IOException {
     var own = new FakeWorkshop();
     Runner started = runnerOf(queue.remove(0), own);
