@@ -9,14 +9,45 @@ measure_trivial() {
   local pair
   write_trivial_campaign 2
   timed warm-up "$reprise" run c.yaml -o warm
+  timed warm-up "$previous" run c.yaml -o warm-previous
   for ((pair = 0; pair < 5 * pairs; pair++)); do
-    rm -rf out old
+    rm -rf out previous
     timed ours "$reprise" run c.yaml -o out
-    timed old "$old" run c.yaml -o old
+    timed previous "$previous" run c.yaml -o previous
   done
   row "a trivial two-run campaign" "$(median ours) s, $(median ours.cpu) on processors" \
-    "0.1.0 $(median old) s, $(median old.cpu) on processors" "$(median_of ours / old)" × '<=' 0.5
-  row "its results directory" "" "0.1.0 $(calculate "$(bytes_in old) / 1e6") MB" "$(calculate "$(bytes_in out) / 1e6")" ' MB' '<=' 1
+    "0.2.0 $(median previous) s, $(median previous.cpu) on processors" "$(median_of ours / previous)" × '<=' 1
+  row "its results directory" "" "" "$(calculate "$(bytes_in out) / 1e6")" ' MB' '<=' 1
+}
+
+# With a set-up, the runner has a JVM of its own, as on a cluster. The last run looks at it.
+measure_runner() {
+  local run
+  echo "{scheduler: local, setup: 'true'}" >site.yaml
+  cat >c.yaml <<'END'
+experiments:
+  - runs: 20
+    processes: 2
+    follow_ups: 0
+    script: |
+      $REPRISE_LAUNCH ./pause $((run == 20 ? 20 : 0)) &
+      if ((run == 20)); then
+        read -ra keeper </proc/$PPID/stat
+        sleep 2; cat /proc/${keeper[3]}/stat >before
+        sleep 15; cat /proc/${keeper[3]}/stat >after
+        grep VmHWM /proc/${keeper[3]}/status >peak
+      fi
+      wait
+END
+  mpicc -x c -o pause - <<<'#include <mpi.h>
+    #include <stdlib.h>
+    #include <unistd.h>
+    int main(int n, char **words) { MPI_Init(&n, &words); sleep(atoi(words[1])); return MPI_Finalize(); }'
+  timed ours "$reprise" run c.yaml -o out --site site.yaml
+  run=$(echo out/cells/*/run-020/work)
+  row "the runner's peak memory" "" "" "$(awk '{ print $2 * 1024 / 1e6 }' "$run/peak")" ' MB' '<=' 100
+  row "its share of a processor during a run" "" "" \
+    "$(awk '{ ticks = $14 + $15 - ticks } END { print ticks / 15 }' "$run/before" "$run/after")" '%' '<=' 1
 }
 
 # Each run keeps one processor busy for a second.
@@ -44,14 +75,14 @@ rule one:
     shell: "/bin/echo {wildcards.run} >{output}"
 END
   for ((pair = 0; pair < pairs; pair++)); do
-    rm -rf out old made .snakemake loop
+    rm -rf out previous made .snakemake loop
     # shellcheck disable=SC2016
     timed loop bash -ec 'mkdir loop; for run in {1..1000}; do /bin/echo $run >loop/$run.txt; done'
     timed snakemake snakemake --cores "$(nproc)" --quiet
     timed ours "$reprise" run c.yaml -o out --parallel "$(nproc)"
-    timed old "$old" run c.yaml -o old
+    timed previous "$previous" run c.yaml -o previous --parallel "$(nproc)"
   done
-  row "1,000 trivial runs on all cores" "$(median ours) s" "Snakemake $(median snakemake) s; 0.1.0 $(median old) s; shell loop $(median loop) s" \
+  row "1,000 trivial runs on all cores" "$(median ours) s" "Snakemake $(median snakemake) s; 0.2.0 $(median previous) s; shell loop $(median loop) s" \
     "$(median_of snakemake / ours)" '× faster' '>=' 10
 }
 

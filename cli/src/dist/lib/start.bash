@@ -46,7 +46,7 @@ use_cached_jar() {
 start_reprise() {
   # Most commands are brief and run on a shared login node, so they get little memory and compiling.
   local options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms32m -Xmn16m
-    -XX:CompressedClassSpaceSize=64m)
+    -XX:CompressedClassSpaceSize=64m -XX:-UseDynamicNumberOfCompilerThreads -XX:CICompilerCount=1)
   case ${4-} in
     analyze | export) options=("@$3") ;;
   esac

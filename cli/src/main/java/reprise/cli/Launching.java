@@ -32,7 +32,6 @@ final class Launching {
   }
 
   private final ResultsDirectory directory;
-  private final Toolchains toolchains;
   private final Observer observer = new ProgressDisplay();
   private final Dispatcher dispatcher;
   private final BooleanSupplier isOutdated;
@@ -47,7 +46,6 @@ final class Launching {
       ResultsDirectory directory, Toolchains toolchains, Tools tools, BooleanSupplier isOutdated) {
     this.isOutdated = isOutdated;
     this.directory = directory;
-    this.toolchains = toolchains;
     dispatcher = new Dispatcher(directory, tools, toolchains, observer);
   }
 

@@ -193,7 +193,11 @@ final class Runner {
     var maker =
         new RunMaker(lane, attempt -> clock.discount(attempt.suspension().dividedBy(lanes)), log);
     try {
-      for (Optional<Order> next; !hasStopped && (next = agenda.next()).isPresent(); ) {
+      while (!hasStopped) {
+        Optional<Order> next = agenda.next();
+        if (next.isEmpty()) {
+          return;
+        }
         make(next.get(), maker);
       }
     } catch (IOException | RuntimeException e) {

@@ -2,7 +2,6 @@ package reprise.seal;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -53,8 +52,8 @@ final class CellRecord {
   }
 
   synchronized void readNewParts() throws IOException {
-    for (Path part; Files.exists(part = ReadRecord.part(cell, parts + 1)); parts++) {
-      for (Fact fact : ReadRecord.readPart(part, RawNames::decode)) {
+    for (; Files.exists(ReadRecord.part(cell, parts + 1)); parts++) {
+      for (Fact fact : ReadRecord.readPart(ReadRecord.part(cell, parts + 1), RawNames::decode)) {
         recorded.put(fact.key(), fact);
       }
     }

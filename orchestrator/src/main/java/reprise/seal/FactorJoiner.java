@@ -135,7 +135,6 @@ final class FactorJoiner {
     }
   }
 
-  @SuppressWarnings("EnumOrdinal") // The record stores both by their places.
   private static byte[] headOf(List<Chunk> stream) {
     Chunk last = stream.get(stream.size() - 1);
     MatchResult channel = CHANNELS.get(last.channel());

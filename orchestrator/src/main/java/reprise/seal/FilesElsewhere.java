@@ -163,7 +163,8 @@ final class FilesElsewhere {
     } catch (IOException e) {
       // The recorder could not read it either, so it counts as unchanged.
     }
-    long hash = 0xcbf29ce484222325L * 0x9e3779b97f4a7c15L;
+    long hash = 0xcbf29ce484222325L;
+    hash *= 0x9e3779b97f4a7c15L;
     for (end.flip(); end.hasRemaining(); ) {
       hash = (hash ^ Byte.toUnsignedInt(end.get())) * 0x100000001b3L;
     }

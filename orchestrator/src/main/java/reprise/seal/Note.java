@@ -68,7 +68,6 @@ record Note(Kind kind, Stamp stamp, String subject) {
       return set;
     }
 
-    @SuppressWarnings("EnumOrdinal")
     int bit() {
       return 1 << ordinal();
     }
