@@ -386,6 +386,14 @@ PartitionName=small Nodes=ALL MaxCPUsPerNode=2
   }
 
   @Test
+  void theTimeThatASetUpTakesCountsAgainstTheLimit() throws Exception {
+    site("time_limit: 10m", "setup: SECONDS=597");
+    var study = new Study(workspace, 2);
+    assertThat(study.run(0, "--wait").err()).contains("stopped before its time limit");
+    study.assertEachRanOnce(2);
+  }
+
+  @Test
   void theAnalysisFitsAQueueOfSmallNodes() throws Exception {
     site("queue: small");
     var study = new Study(workspace, 2);

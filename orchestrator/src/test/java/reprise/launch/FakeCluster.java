@@ -3,6 +3,9 @@ package reprise.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import java.time.Duration;
+import java.io.PrintStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,6 +48,8 @@ public final class FakeCluster {
   /** If set, each query first lets one job run, as time passes while a watcher waits. */
   boolean worksWhenAsked;
 
+  boolean traceJobsVanish;
+  Duration timeOfSetUp = Duration.ZERO;
   int mostElements = Integer.MAX_VALUE;
   int mostAlive = Integer.MAX_VALUE;
   int cpusOfNode = Integer.MAX_VALUE;
@@ -137,7 +142,7 @@ public final class FakeCluster {
             });
   }
 
-  private static void run(Entry entry) throws Exception {
+  private void run(Entry entry) throws Exception {
     Path launch = entry.script.getParent();
     if (entry.index == 0) {
       AnalysisTask.run(
@@ -149,12 +154,17 @@ public final class FakeCluster {
           line -> {});
       return;
     }
+    if (traceJobsVanish) {
+      return;
+    }
     Matcher call =
         Pattern.compile("--tasks=(\\S+?)'? '?--job=([\\w-]+)")
             .matcher(Files.readString(entry.script));
     assertThat(call.find()).isTrue();
     Path root = launch.getParent().getParent();
     var job = new Job(TaskList.read(root.resolve(call.group(1))), root, call.group(2), entry.index);
-    job.asStandIn().tryToDoJob(new CompletableFuture<>());
+    try (var log = new PrintStream(entry.request.logStem() + "." + entry.index + ".log", UTF_8)) {
+      job.run(timeOfSetUp, new CompletableFuture<>(), log::println);
+    }
   }
 }

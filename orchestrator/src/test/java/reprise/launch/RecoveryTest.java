@@ -3,6 +3,7 @@ package reprise.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -200,7 +201,8 @@ class RecoveryTest implements Observer {
   @Test
   void aJobNearItsLimitStartsNoNewRun() throws Exception {
     // The set-up seems to have taken nearly all of the job's time.
-    launch(2, "max_jobs: 2", "time_limit: 10m", "setup: SECONDS=597");
+    cluster.timeOfSetUp = Duration.ofSeconds(597);
+    launch(2, "max_jobs: 2", "time_limit: 10m");
 
     watch();
 
@@ -324,7 +326,8 @@ class RecoveryTest implements Observer {
 
   @Test
   void aWatcherGivesUpOnJobsThatGetNowhere() throws Exception {
-    launch(1, "setup: '[ -z \"$FAKE_INDEX\" ] || exit 9'");
+    cluster.traceJobsVanish = true;
+    launch(1);
 
     assertThat(watch().pendingRuns()).isEqualTo(1);
 
