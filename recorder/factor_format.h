@@ -11,6 +11,13 @@
 #define FACTORS_FILE "factors.bin"
 #define HELD_FOLDER "held"
 
+// In the folder of held values: what the run varies, and the values that it gets where it does.
+#define ASPECTS_FILE ".aspects"
+#define VARIED_FOLDER ".varied"
+
+// In the attempt's folder, for the calls that it has varied.
+#define CALLS_FOLDER "calls"
+
 // The file that counts the starts of a program has this ending.
 #define STARTS_ENDING ".starts"
 

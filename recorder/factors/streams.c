@@ -4,6 +4,7 @@
 
 #include "../library/notes.h"
 #include "../run_places.h"
+#include "aspects.h"
 #include "callers.h"
 #include "process_files.h"
 #include "process_ids.h"
@@ -183,6 +184,7 @@ unsigned factors_before_fork(const void *caller) {
 
 void factors_in_child(unsigned number) {
   source_count = 0;
+  forget_calls();
   forget_process_id();
   become_child(number);
   become_only_thread(number > 0);

@@ -8,6 +8,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "../factors/aspects.h"
 #include "../factors/process_ids.h"
 #include "../factors/reads.h"
 #include "../run_places.h"
@@ -92,6 +93,7 @@ __attribute__((constructor)) static void on_start(int count, char **arguments) {
   }
 
   note_first_process_id();
+  aspects_start();
   printed_start();
   reads_start();
   Dl_info library;

@@ -28,6 +28,7 @@ public final class SourceWords {
               source.showsSteeringByClock()
                   ? " varies because the clock steers the program"
                   : " varies by itself, as with a clock or a random number";
+          case FACTOR -> "";
           case ONE_SIDED -> " reaches bytes of a window in an order that nothing fixes";
           case VALUE -> " is where the data first differs";
           case BUFFER_REUSE -> " has its buffer changed before the send is complete";

@@ -32,6 +32,7 @@ public record Source(
     Evidence evidence,
     @Nullable Effect effect,
     @Nullable Factor because,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Origin origin,
     List<String> findings,
     List<SourceFrame> callPath,
     double share,
@@ -50,11 +51,13 @@ public record Source(
     PROGRAM,
     VALUE,
     BUFFER_REUSE,
-    ONE_SIDED;
+    ONE_SIDED,
+    /** No MPI call is to blame: the results differ, or the run fails, for the source's reason. */
+    FACTOR;
 
     /** Whether it is about the order or the course of messages, and not about their data. */
     public boolean concernsEvents() {
-      return this != VALUE && this != BUFFER_REUSE;
+      return this != VALUE && this != BUFFER_REUSE && this != FACTOR;
     }
 
     public boolean isRace() {
@@ -113,6 +116,7 @@ public record Source(
         path.mpiLaunch(),
         cause,
         Evidence.OBSERVED,
+        null,
         null,
         null,
         List.of(),
@@ -194,19 +198,23 @@ public record Source(
   }
 
   public Source with(@Nullable Code around) {
-    return with(evidence, effect, because, findings, around);
+    return with(evidence, effect, because, origin, findings, around);
   }
 
   public Source with(Evidence other) {
-    return with(other, effect, because, findings, code);
+    return with(other, effect, because, origin, findings, code);
   }
 
   public Source with(Effect found) {
-    return with(evidence, found, because, findings, code);
+    return with(evidence, found, because, origin, findings, code);
   }
 
   public Source with(Factor found) {
-    return with(evidence, effect, found, findings, code);
+    return with(evidence, effect, found, origin, findings, code);
+  }
+
+  public Source with(Origin found) {
+    return with(evidence, effect, found.aspect().factor(), found, findings, code);
   }
 
   public Source withFinding(String sentence) {
@@ -214,6 +222,7 @@ public record Source(
         evidence,
         effect,
         because,
+        origin,
         Stream.concat(findings.stream(), Stream.of(sentence)).toList(),
         code);
   }
@@ -222,6 +231,7 @@ public record Source(
       Evidence newEvidence,
       @Nullable Effect newEffect,
       @Nullable Factor newReason,
+      @Nullable Origin newOrigin,
       List<String> newFindings,
       @Nullable Code around) {
     return new Source(
@@ -234,6 +244,7 @@ public record Source(
         newEvidence,
         newEffect,
         newReason,
+        newOrigin,
         newFindings,
         callPath,
         share,
@@ -257,7 +268,7 @@ public record Source(
 
   /** Whether one of the entries names a function, a file or a library on its call path. */
   public boolean liesIn(List<String> entries) {
-    return liesIn(callPath, entries);
+    return liesIn(callPath, entries) || (origin != null && liesIn(origin.callPath(), entries));
   }
 
   public static boolean liesIn(List<SourceFrame> callPath, List<String> entries) {

@@ -92,6 +92,7 @@ final class Suspect {
         Source.Evidence.OBSERVED,
         null,
         null,
+        null,
         List.of(),
         path.frames(),
         (double) events() / (double) Math.max(1, allEvents),

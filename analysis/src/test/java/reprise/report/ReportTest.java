@@ -73,6 +73,7 @@ class ReportTest {
             2,
             new Source.Example(0, 1, "a", 2, "b"),
             null,
+            null,
             List.of(),
             List.of(),
             new Source.Code(1, List.of(MARKUP, MARKUP)));

@@ -26,6 +26,8 @@ public final class RecorderCompiler {
   private static final List<String> LIBRARY =
       BuildCache.sourcesOf(
           List.of(
+              "factors/aspects",
+              "factors/call_notes",
               "factors/callers",
               "factors/clock",
               "factors/deadlines",
@@ -47,6 +49,7 @@ public final class RecorderCompiler {
           withMirror(
               "factor_format.h",
               "printer.h",
+              "factors/aspects.def",
               "factors/channels.def",
               "factors/random.c",
               "factors/system_calls.c",

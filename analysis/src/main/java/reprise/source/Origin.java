@@ -1,0 +1,31 @@
+package reprise.source;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reprise.factor.Aspect;
+import reprise.model.SourceFrame;
+
+/**
+ * Where a difference enters the program: the innermost line of the user's own code on the way to an
+ * allocation, a reading of the clock, a random draw, a listing or a parallel region. Without debug
+ * information, {@code file} is the module and the line is 0.
+ *
+ * @param aspect what was varied there
+ * @param callPath from that line outwards
+ */
+public record Origin(
+    String file,
+    int line,
+    String function,
+    Aspect aspect,
+    List<SourceFrame> callPath,
+    Source.@Nullable Code code) {
+  public static Origin at(List<SourceFrame> callPath, Aspect aspect) {
+    SourceFrame frame = callPath.get(0);
+    return new Origin(frame.fileName(), frame.line(), frame.function(), aspect, callPath, null);
+  }
+
+  public Origin with(Source.@Nullable Code around) {
+    return new Origin(file, line, function, aspect, callPath, around);
+  }
+}
