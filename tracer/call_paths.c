@@ -7,6 +7,7 @@ typedef struct {
   uintptr_t first;
   frame *frames;
   int depth;
+  bool has_reached_first;
 } walk;
 
 static const uintptr_t *slot_of(struct _Unwind_Context *context, uintptr_t address) {
@@ -20,17 +21,25 @@ static const uintptr_t *slot_of(struct _Unwind_Context *context, uintptr_t addre
 #endif
 }
 
+// A pattern runs without the recorder.
+__attribute__((weak)) bool reprise_is_recorders_code(uintptr_t address);
+
+bool is_recorders_frame(uintptr_t address) {
+  return reprise_is_recorders_code && reprise_is_recorders_code(address);
+}
+
 static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
   walk *w = state;
   uintptr_t address = _Unwind_GetIP(context);
-  if (address && (w->depth > 0 || address == w->first)) {
+  w->has_reached_first |= address == w->first;
+  if (address && w->has_reached_first && !is_recorders_frame(address)) {
     w->frames[w->depth++] = (frame){address, slot_of(context, address)};
   }
   return w->depth < DEEPEST_PATH ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 int unwind(void *caller, frame frames[DEEPEST_PATH]) {
-  walk w = {(uintptr_t)caller, frames, 0};
+  walk w = {(uintptr_t)caller, frames, 0, false};
   frames[0] = (frame){w.first, NULL};
   _Unwind_Backtrace(visit, &w);
   return w.depth ? w.depth : 1;

@@ -19,3 +19,6 @@ int unwind(void *caller, frame frames[DEEPEST_PATH]);
 // same path if every slot still holds its address, which takes nanoseconds to see.
 bool path_can_be_confirmed(const frame *frames, int depth);
 bool path_is_current(const frame *frames, int depth);
+
+// The recorder stands between OpenMP's runtime and some instances of a region, but not others.
+bool is_recorders_frame(uintptr_t address);

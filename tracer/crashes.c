@@ -36,7 +36,7 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
   int was_interrupted;
   uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
   // The frames before the interrupted one are the handler's.
-  if (address && (was_interrupted || trace->depth > 0)) {
+  if (address && (was_interrupted || (trace->depth > 0 && !is_recorders_frame(address)))) {
     write_frame(trace->file, was_interrupted ? address : address - 1);
     trace->depth++;
   }

@@ -11,22 +11,30 @@
 #include "../run_places.h"
 #include "callers.h"
 #include "process_files.h"
+#include "regions.h"
 #include "streams.h"
+#include "thread_order.h"
 
 enum { FIRST_THREAD = 1 };
 
 static THREAD_LOCAL uint64_t key, threads_created;
 static THREAD_LOCAL bool has_key;
 
+static void take_first_key(bool is_programs) {
+  has_key = true;
+  key = is_programs ? FIRST_THREAD : 0;
+  threads_created = 0;
+}
+
 uint64_t own_thread_key(void) {
-  if (!has_key) become_only_thread(syscall(SYS_gettid) == syscall(SYS_getpid));
+  if (!has_key) take_first_key(syscall(SYS_gettid) == syscall(SYS_getpid));
   return key;
 }
 
 void become_only_thread(bool is_programs) {
-  has_key = true;
-  key = is_programs ? FIRST_THREAD : 0;
-  threads_created = 0;
+  take_first_key(is_programs);
+  forget_regions();
+  forget_teams();
 }
 
 typedef struct {

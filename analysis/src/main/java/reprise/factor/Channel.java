@@ -6,6 +6,11 @@ package reprise.factor;
  * @param unitNanos 0 unless it gives times
  */
 public record Channel(int id, Factor factor, Nature nature, long unitNanos) {
+  /** False for the order of threads, which is recorded and handed back with the clock. */
+  boolean reachesProgram() {
+    return factor != Factor.CLOCK || nature != Nature.BYTES;
+  }
+
   /** What its values mean, in the order of recorder/factor_format.h. */
   public enum Nature {
     /** The time since 1970. */

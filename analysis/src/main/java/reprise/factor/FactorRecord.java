@@ -170,10 +170,15 @@ public record FactorRecord(Path file, List<TakingProcess> processes) {
   private Stream<Series> seriesOf(Factor factor) {
     return processes.stream()
         .flatMap(process -> process.series.stream())
-        .filter(series -> series.channel.factor() == factor);
+        .filter(series -> series.channel.factor() == factor && series.channel.reachesProgram());
   }
 
+  /** Whether there is anything to hand back with this factor. */
   public boolean takes(Factor factor) {
+    return gets(factor) || (factor == Factor.CLOCK && hasParallelRegions());
+  }
+
+  private boolean gets(Factor factor) {
     return seriesOf(factor).findAny().isPresent()
         || (factor == Factor.RANDOM && processes.stream().anyMatch(TakingProcess::hasAskedForId));
   }
@@ -183,7 +188,14 @@ public record FactorRecord(Path file, List<TakingProcess> processes) {
     return new FactorRecord(
             file,
             processes.stream().filter(process -> (process.flags & IS_ONLY_STARTING) == 0).toList())
-        .takes(factor);
+        .gets(factor);
+  }
+
+  /** Whether a process started a region of OpenMP, with however many threads. */
+  public boolean hasParallelRegions() {
+    return processes.stream()
+        .flatMap(process -> process.series.stream())
+        .anyMatch(series -> !series.channel.reachesProgram());
   }
 
   /** Whether a process took more than its record could hold. */
@@ -272,7 +284,7 @@ public record FactorRecord(Path file, List<TakingProcess> processes) {
     for (TakingProcess process : processes) {
       List<Series> kept =
           process.series.stream()
-              .filter(series -> series.channel.nature() != Channel.Nature.BYTES)
+              .filter(series -> series.channel.nature() != Channel.Nature.BYTES || !series.channel.reachesProgram())
               .toList();
       var bytes = new ByteWriter();
       bytes.text(process.name);
