@@ -7,6 +7,7 @@
 // A pattern runs without the recorder.
 __attribute__((weak)) void reprise_rank_starts(bool (*is_thread_inside_mpi)(void),
                                                int64_t (*count_steps_of_thread)(void));
+__attribute__((weak)) void reprise_rank_has_started(void);
 __attribute__((weak)) double reprise_take_mpi_time(double seconds);
 
 THREAD_LOCAL int64_t sends_and_collectives;
@@ -25,6 +26,10 @@ bool are_factors_recorded(void) {
 
 void factors_start(void) {
   if (are_factors_recorded()) reprise_rank_starts(is_inside_mpi, count_sends_and_collectives);
+}
+
+void factors_after_init(void) {
+  if (are_factors_recorded()) reprise_rank_has_started();
 }
 
 static double wall_time(double (*real)(void)) {

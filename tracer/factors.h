@@ -12,5 +12,6 @@ extern THREAD_LOCAL int64_t sends_and_collectives;
 
 // Before MPI starts.
 void factors_start(void);
+void factors_after_init(void);
 
 bool are_factors_recorded(void);

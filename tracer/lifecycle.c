@@ -121,7 +121,9 @@ static int after_init(const entry *how, nesting outer, int result) {
   c.start = settings.origin_ns;
   call_returned(&c, result);
   record_plain(&c, OP_INIT);
-  return call_end(&c, result);
+  result = call_end(&c, result);
+  factors_after_init();
+  return result;
 }
 
 WRAP(Init, (int *argc, char ***argv), (argc, argv)) {

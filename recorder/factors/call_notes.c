@@ -46,6 +46,7 @@ static void write_traceback(int file) {
     has_looked = true;
   }
   void *state = dump ? thread_state() : NULL;
+  if (dump) (void)!write(file, "python\n", strlen("python\n"));
   if (state) dump(file, state);
 }
 

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +10,11 @@
 #include "../library/notes.h"
 #include "../library/wrapper.h"
 #include "../run_places.h"
+#include "aspects.h"
 #include "process_ids.h"
 #include "streams.h"
 
-enum { END = 0 };
+enum { END = 0, NO_HASH = -1 };
 
 // An entry that came before its turn.
 typedef struct early_entry {
@@ -22,8 +24,20 @@ typedef struct early_entry {
   struct dirent64 entry;
 } early_entry;
 
+// One thread may go on with another's listing.
+static early_entry *early_entries;
+static bool is_locked;
+
 // The one that was given last has to last until the next call.
-static THREAD_LOCAL early_entry *early_entries, *given;
+static THREAD_LOCAL early_entry *given;
+
+static void lock(void) {
+  while (__atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE)) sched_yield();
+}
+
+static void unlock(void) {
+  __atomic_clear(&is_locked, __ATOMIC_RELEASE);
+}
 
 static int64_t hash_of_entry(const struct dirent64 *entry) {
   return entry ? (int64_t)(hash_of(entry->d_name, 0) >> 36) + 1 : END;
@@ -31,23 +45,30 @@ static int64_t hash_of_entry(const struct dirent64 *entry) {
 
 // For END, any of the listing's.
 static struct dirent64 *take_early(void *listing, int64_t hash) {
-  for (early_entry **link = &early_entries; *link; link = &(*link)->next) {
-    if ((*link)->listing == listing && (hash == END || (*link)->hash == hash)) {
-      free(given);
-      given = *link;
-      *link = given->next;
-      return &given->entry;
-    }
+  if (!__atomic_load_n(&early_entries, __ATOMIC_RELAXED)) return NULL;
+  lock();
+  early_entry **link = &early_entries;
+  while (*link && ((*link)->listing != listing || (hash != END && (*link)->hash != hash))) {
+    link = &(*link)->next;
   }
-  return NULL;
+  early_entry *found = *link;
+  if (found) *link = found->next;
+  unlock();
+  if (!found) return NULL;
+  free(given);
+  given = found;
+  return &given->entry;
 }
 
 static bool keep_early(void *listing, const struct dirent64 *entry) {
   early_entry *early = malloc(sizeof *early);
   if (!early) return false;
-  *early = (early_entry){early_entries, listing, hash_of_entry(entry), {0}};
+  *early = (early_entry){NULL, listing, hash_of_entry(entry), {0}};
   memcpy(&early->entry, entry, offsetof(struct dirent64, d_name) + strlen(entry->d_name) + 1);
+  lock();
+  early->next = early_entries;
   early_entries = early;
+  unlock();
   return true;
 }
 
@@ -55,7 +76,9 @@ static bool keep_early(void *listing, const struct dirent64 *entry) {
 static struct dirent64 *entry_in_turn(void *listing, void *(*read_next)(void *)) {
   int64_t wanted = END;
   next_held_number(LISTED_NAMES, &wanted);
-  struct dirent64 *entry = take_early(listing, wanted);
+  // No entry has this hash, so all that are left come early, and the last of them is given.
+  if (varies_call(REVERSED_LISTING)) wanted = NO_HASH;
+  struct dirent64 *entry = wanted == NO_HASH ? NULL : take_early(listing, wanted);
   if (entry) return entry;
   while ((entry = read_next(listing))) {
     if (wanted == END || hash_of_entry(entry) == wanted || !keep_early(listing, entry)) {

@@ -19,7 +19,7 @@ static char name[LONGEST_NAME], path[PATH_MAX];
 static bool is_locked, is_open;
 static process_head *record;
 static size_t used, provided;
-static held_bytes held_streams;
+static held_bytes held_streams, other_streams;
 static pid_t held_id;
 
 static void lock(void) {
@@ -74,7 +74,7 @@ void become_child(unsigned number) {
   record = NULL;
   is_locked = is_open = false;
   used = provided = 0;
-  held_streams = (held_bytes){0};
+  held_streams = other_streams = (held_bytes){0};
   held_id = 0;
   add_to_name('.', number);
 }
@@ -88,17 +88,22 @@ uint64_t read_held_number(held_bytes *held) {
   return number;
 }
 
-static void map_held_values(void) {
+static held_bytes map_values(const char *folder, pid_t *id) {
   char held[PATH_MAX];
-  if (!join(held, places.attempt, "/" HELD_FOLDER "/", name, NULL)) return;
-  int file = open(held, O_RDONLY | O_CLOEXEC);
-  if (file < 0) return;
+  int file = join(held, places.attempt, folder, name, NULL) ? open(held, O_RDONLY | O_CLOEXEC) : -1;
+  if (file < 0) return (held_bytes){0};
   size_t size = lseek(file, 0, SEEK_END);
   const uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
   close(file);
-  if (bytes == MAP_FAILED) return;
-  held_streams = (held_bytes){bytes, bytes + size};
-  held_id = (pid_t)read_held_number(&held_streams);
+  if (bytes == MAP_FAILED) return (held_bytes){0};
+  held_bytes streams = {bytes, bytes + size};
+  *id = (pid_t)read_held_number(&streams);
+  return streams;
+}
+
+static void map_held_values(void) {
+  held_streams = map_values("/" HELD_FOLDER "/", &held_id);
+  other_streams = map_values("/" HELD_FOLDER "/" VARIED_FOLDER "/", &(pid_t){0});
 }
 
 // Writing takes the room on every file system, so a full disk never shows as SIGBUS later.
@@ -140,9 +145,8 @@ static void open_files(void) {
   unlock();
 }
 
-held_bytes find_held_stream(uint64_t key, channel wanted) {
-  open_files();
-  for (held_bytes rest = held_streams; rest.next < rest.end;) {
+static held_bytes find_stream(held_bytes rest, uint64_t key, channel wanted) {
+  while (rest.next < rest.end) {
     uint64_t its_key = read_held_number(&rest), its_channel = read_held_number(&rest);
     uint64_t size = read_held_number(&rest);
     if (size > (uint64_t)(rest.end - rest.next)) break;
@@ -152,6 +156,16 @@ held_bytes find_held_stream(uint64_t key, channel wanted) {
     rest.next += size;
   }
   return (held_bytes){0};
+}
+
+held_bytes find_held_stream(uint64_t key, channel wanted) {
+  open_files();
+  return find_stream(held_streams, key, wanted);
+}
+
+held_bytes find_other_stream(uint64_t key, channel wanted) {
+  open_files();
+  return find_stream(other_streams, key, wanted);
 }
 
 static bool grow_to(size_t size) {

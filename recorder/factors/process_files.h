@@ -16,6 +16,8 @@ void become_child(unsigned number);
 
 // Empty if nothing is held for it.
 held_bytes find_held_stream(uint64_t key, channel used);
+// The same for the values that varied calls get.
+held_bytes find_other_stream(uint64_t key, channel used);
 uint64_t read_held_number(held_bytes *held);
 
 // Has at least that much room. NULL if the record cannot grow, which is then marked as cut.

@@ -14,6 +14,7 @@
 #include "../library/printed.h"
 #include "../library/wrapper.h"
 #include "../run_places.h"
+#include "aspects.h"
 #include "callers.h"
 #include "process_files.h"
 #include "streams.h"
@@ -84,9 +85,11 @@ static pid_t own_id(const void *caller) {
     record_process_id(given_id = choose_id(real));
     decided_for = real;
   }
+  // Its real id is as good as another run's, and needs no turning back.
+  bool is_other = varies_call(OTHER_RANDOM);
   recorder_leave();
   // A child of vfork shares this memory.
-  return decided_for == real ? given_id : real;
+  return decided_for == real && !is_other ? given_id : real;
 }
 
 EXPORTED pid_t getpid(void) {

@@ -25,6 +25,8 @@ typedef struct {
 typedef struct {
   unsigned library;
   stream values;
+  // What varied calls get. Nothing is recorded in it.
+  stream others;
   // The rest is for clocks. Marks are pairs of a reading's number and the thread's steps by then.
   stream marks;
   int64_t lead, readings, steps, held_steps, next_marked_reading, next_marked_steps;
@@ -75,6 +77,7 @@ static source *source_of(channel used) {
   uint64_t key = own_thread_key() + ((uint64_t)library << 8);
   sources[source_count] = (source){.library = library,
                                    .values = open_stream(key, used),
+ .others = {.held = find_other_stream(key, used)},
                                    .marks = open_stream(key + ((uint64_t)used << 20), STEP_MARKS),
                                    .lead = __atomic_load_n(&leads[used], __ATOMIC_RELAXED)};
   return &sources[source_count++];
@@ -111,6 +114,20 @@ static bool next_held(stream *own, int64_t *number) {
   return true;
 }
 
+static aspect aspect_of(const source *own) {
+  static const aspect OF_FACTOR[] = {[CLOCK] = OTHER_CLOCK, [MACHINE] = OTHER_MACHINE, [RANDOM] = OTHER_RANDOM, [LISTING] = OTHER_LISTING};
+  return OF_FACTOR[CHANNELS[own->values.used].factor];
+}
+
+// Both streams move on with each call, whichever gives the number.
+static bool next_given(source *own, int64_t *number) {
+  int64_t held = *number, other = *number;
+  bool has_held = next_held(&own->values, &held), has_other = next_held(&own->others, &other);
+  bool is_other = varies_call(aspect_of(own));
+  *number = is_other ? other : held;
+  return is_other ? has_other : has_held;
+}
+
 void record_number(channel used, int64_t number) {
   source *own = source_of(used);
   if (own) append(&own->values, number);
@@ -118,7 +135,7 @@ void record_number(channel used, int64_t number) {
 
 bool next_held_number(channel used, int64_t *number) {
   source *own = source_of(used);
-  return own && next_held(&own->values, number);
+  return own && next_given(own, number);
 }
 
 // A program that the clock steers takes another course under another clock. The held readings would
@@ -147,8 +164,8 @@ int64_t take_number(channel used, int64_t real) {
   if (!own) return real + __atomic_load_n(&leads[used], __ATOMIC_RELAXED);
   int64_t given = real + own->lead;
   if (CHANNELS[used].factor != CLOCK) {
-    next_held(&own->values, &given);
-  } else if (is_in_step(own) && next_held(&own->values, &given)) {
+    next_given(own, &given);
+  } else if (is_in_step(own) && next_given(own, &given)) {
     __atomic_store_n(&leads[used], own->lead = given - real, __ATOMIC_RELAXED);
   }
   append(&own->values, given);
@@ -156,15 +173,20 @@ int64_t take_number(channel used, int64_t real) {
   return given;
 }
 
+// Moves on by as many as there are, and puts them into `bytes` unless that is NULL.
+static void pass_bytes(held_bytes *held, void *bytes, size_t size) {
+  size_t left = held->end - held->next, given = size < left ? size : left;
+  if (!given) return;
+  if (bytes) memcpy(bytes, held->next, given);
+  held->next += given;
+}
+
 void take_bytes(channel used, void *bytes, size_t size) {
   source *own = source_of(used);
   if (!own) return;
-  held_bytes *held = &own->values.held;
-  size_t left = held->end - held->next, given = size < left ? size : left;
-  if (given) {
-    memcpy(bytes, held->next, given);
-    held->next += given;
-  }
+  bool is_other = varies_call(aspect_of(own));
+  pass_bytes(&own->values.held, is_other ? NULL : bytes, size);
+  pass_bytes(&own->others.held, is_other ? bytes : NULL, size);
   note_more_than_start();
   chunk *open = chunk_with_room(&own->values, size);
   if (!open) return;

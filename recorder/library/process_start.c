@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "../factors/aspects.h"
+#include "../factors/memory.h"
 #include "../factors/process_ids.h"
 #include "../factors/reads.h"
 #include "../run_places.h"
@@ -94,6 +95,7 @@ __attribute__((constructor)) static void on_start(int count, char **arguments) {
 
   note_first_process_id();
   aspects_start();
+  memory_start();
   printed_start();
   reads_start();
   Dl_info library;

@@ -54,12 +54,24 @@ final class Causes {
     return reasonOfResults;
   }
 
-  private Reasons.Reason reasonFor(Reasons.Symptom symptom, String what) throws IOException {
-    // An ordinary run may differ by a race alone, while the varied ones had the base's order.
-    boolean hasRaces = findings.has(Source.Cause::isRace);
+  /** The factors that make results, calls or data differ. */
+  List<Factor> reasons() {
+    return Stream.concat(
+            Stream.ofNullable(reasonOfResults),
+            findings.sources.stream().flatMap(source -> Stream.ofNullable(source.because())))
+        .distinct()
+        .toList();
+  }
+
+  /** An ordinary run may differ by a race alone, while the varied ones had the base's order. */
+  List<Trial> witnesses() {
     List<Trial> witnesses = new ArrayList<>(evidence.others());
-    witnesses.addAll(hasRaces ? 0 : witnesses.size(), varied);
-    return new Reasons(evidence, experiments, symptom, what).find(witnesses);
+    witnesses.addAll(findings.has(Source.Cause::isRace) ? 0 : witnesses.size(), varied);
+    return witnesses;
+  }
+
+  private Reasons.Reason reasonFor(Reasons.Symptom symptom, String what) throws IOException {
+    return new Reasons(evidence, experiments, symptom, what).find(witnesses());
   }
 
   /** Returns the sources of values, each with its reason. */

@@ -37,6 +37,9 @@ final class Examination {
 
   private boolean variesByItself;
 
+  /** Whether the run in which everything is varied at once differs, or has failed. */
+  private final boolean isDisturbed;
+
   Examination(
       Comparison comparison,
       Evidence evidence,
@@ -58,14 +61,25 @@ final class Examination {
     boolean canFollow =
         run != null && inquiry.mayExperiment() && ReplayPlan.obstacleIn(run).isEmpty();
     plan = run != null && canFollow ? ReplayPlan.of(run) : null;
+    ReplayPlan choices = plan != null && plan.hasChoices() ? plan : null;
+    boolean variesInCalls = findings.has(cause -> cause == Source.Cause.PROGRAM);
+    boolean triesLuck = inquiry.mayExperiment() && base.hasRecord() && !evidence.others().isEmpty();
+    var hopeful = new Experiments(evidence, inquiry, choices, variesInCalls, triesLuck);
+    var hopefulOutputs = new OutputFindings(evidence, hopeful);
+    isDisturbed = triesLuck && isDisturbed(hopeful, hopefulOutputs);
     experiments =
-        new Experiments(
-            evidence,
-            inquiry,
-            plan != null && plan.hasChoices() ? plan : null,
-            findings.has(cause -> cause == Source.Cause.PROGRAM));
-    outputs = new OutputFindings(evidence, experiments);
+        isDisturbed ? new Experiments(evidence, inquiry, choices, variesInCalls, false) : hopeful;
+    outputs = isDisturbed ? new OutputFindings(evidence, experiments) : hopefulOutputs;
     values = new ValueFindings(evidence, experiments, questions.allowed());
+  }
+
+  /** Such a run cannot also show what is a measured time, so that takes one of its own. */
+  private boolean isDisturbed(Experiments hopeful, OutputFindings found) throws IOException {
+    Optional<Trial> run = hopeful.withAllVaried();
+    return run.isPresent()
+        && (!run.get().hasFinished()
+            || Evidence.haveOtherEvents(base, run.get())
+            || found.haveResultThatDiffersIn(run.get()));
   }
 
   void conclude() throws IOException {
@@ -91,12 +105,32 @@ final class Examination {
     var causes = new Causes(evidence, inquiry, experiments, outputs, values, findings);
     causes.add(
         varied, variesByItself, prediction == null ? List.of() : prediction.conflictsInWindows());
+    seekOrigins(causes);
     var conclusions = new Conclusions(evidence, questions, experiments, findings);
     if (prediction != null) {
       conclusions.concludeValues(
           values, outputs, causes.reasonOfResults(), comparison.gaps().isEmpty(), inquiry.isOpen());
     }
     conclusions.concludeOutputs(outputs, causes.reasonOfResults());
+  }
+
+  private void seekOrigins(Causes causes) throws IOException {
+    if (inquiry.isOpen() || !base.hasRecord() || (!isDisturbed && causes.reasons().isEmpty())) {
+      return;
+    }
+    List<Source> ofValues =
+        findings.sources.stream().filter(source -> source.cause() == Source.Cause.VALUE).toList();
+    Reasons.Symptom isKnownDifference =
+        (a, b) -> {
+          boolean differs = Evidence.haveOtherEvents(a, b) || outputs.showInResults(a, b);
+          // Where results differ, data that differs beside them may be for a mere statistic.
+          for (Source source : outputs.differ() ? List.<Source>of() : ofValues) {
+            differs = differs || values.differAt(source, a, b);
+          }
+          return differs;
+        };
+    new Origins(evidence, experiments, outputs, isKnownDifference, findings)
+        .seek(causes.reasons(), causes.witnesses());
   }
 
   /** Equal events leave open how probes and picks fell, so its steps are compared. */

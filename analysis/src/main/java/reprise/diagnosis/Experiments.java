@@ -1,5 +1,9 @@
 package reprise.diagnosis;
 
+import java.util.ArrayList;
+import java.util.EnumMap;
+import reprise.factor.Aspect;
+import reprise.factor.Selection;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -23,7 +27,7 @@ import reprise.replay.ReplayPlan;
  * comes between, and gives it the base's factors but for those that it varies.
  *
  * <p>A program with no fault mostly needs three. {@link #doubled} shows durations, and whether
- * other random bytes or another date matter. {@link #later} shows that the clock accounts for all
+ * other random bytes, another date, unset memory or the order of listings or threads matter. {@link #later} shows that the clock accounts for all
  * in which the first two runs differ, which is what a reference would show too. {@link #stretched}
  * shows the timers that print few digits. The others try what those leave in doubt, or seek the
  * reason for a difference.
@@ -32,6 +36,8 @@ final class Experiments {
   private static final List<Factor> MEASURED = List.of(Factor.CLOCK, Factor.MACHINE);
   private static final String DOUBLED =
       "with a later start, doubled durations and other random bytes";
+
+  private static final String ALL_VARIED = "with all that may vary changed";
 
   /** Chance changes a number of readings by less than one in so many. */
   private static final int PARTS_OF_CHANCE = 10;
@@ -47,6 +53,7 @@ final class Experiments {
   private final Inquiry inquiry;
   private final @Nullable ReplayPlan plan;
   private final boolean variesInCalls;
+  private final boolean triesLuck;
   private final Held ofBase;
   private final Set<Factor> used = EnumSet.noneOf(Factor.class);
   private final Memo<Trial, Optional<FactorRecord>> records = new Memo<>();
@@ -58,13 +65,15 @@ final class Experiments {
   /**
    * @param plan the base's choices; null if it made none, or they cannot be forced
    * @param variesInCalls whether ordinary runs make other calls without any race
+   * @param triesLuck whether {@link #doubled} varies the aspects of luck too
    */
-  Experiments(Evidence evidence, Inquiry inquiry, @Nullable ReplayPlan plan, boolean variesInCalls)
+  Experiments(Evidence evidence, Inquiry inquiry, @Nullable ReplayPlan plan, boolean variesInCalls, boolean triesLuck)
       throws IOException {
     base = evidence.base();
     this.inquiry = inquiry;
     this.plan = plan;
     this.variesInCalls = variesInCalls;
+    this.triesLuck = triesLuck;
     ofBase = allOf(base, recordOf(base));
     recordOf(base)
         .ifPresent(record -> Factor.RECORDED.stream().filter(record::uses).forEach(used::add));
@@ -126,8 +135,36 @@ final class Experiments {
 
   /** With a later start, all durations and figures doubled, and other random bytes. */
   Optional<Trial> doubled() throws IOException {
-    return varied(DOUBLED, unused -> with(base, Variation.DOUBLED, MEASURED).without(Factor.RANDOM))
+    return (triesLuck ? withAllVaried() : varied(DOUBLED, unused -> doubledValues()))
         .filter(Trial::hasFinished);
+  }
+
+  private Held doubledValues() throws IOException {
+    return with(base, Variation.DOUBLED, MEASURED).without(Factor.RANDOM);
+  }
+
+  /** What {@link #doubled} is with {@code triesLuck}, however it has ended. */
+  Optional<Trial> withAllVaried() throws IOException {
+    return byPurpose.get(
+        base.name() + " " + ALL_VARIED,
+        purpose -> {
+          ReplayPlan order = variesInCalls ? null : plan;
+          Held held = doubledValues().varying(aspectsOfLuck(ofBase));
+          return inquiry.aboutFailing(
+              new FollowUp(purpose, base.number(), order, order != null, held, 0));
+        });
+  }
+
+  /** Those that could make a difference to a run that holds this. */
+  List<Aspect> aspectsOfLuck(Held held) throws IOException {
+    List<Aspect> aspects = new ArrayList<>(Aspect.OF_LUCK);
+    if (!takes(Factor.LISTING)) {
+      aspects.remove(Aspect.REVERSED_LISTING);
+    }
+    if (base.mostThreads() < 2 || held.fixed().contains(Factor.THREADS)) {
+      aspects.remove(Aspect.THREAD_ORDER);
+    }
+    return aspects;
   }
 
   /** With the second run's durations and figures, from a later start. */
@@ -267,8 +304,7 @@ final class Experiments {
 
   /** With all factors held. */
   Optional<Trial> reference(int repetition) throws IOException {
-    return inOrder(
-        base.name() + " with all factors held", ofBase.fixing(Factor.MEMORY), repetition);
+    return steadily(steady(false), repetition);
   }
 
   /** The reference, but with one factor as another run had it. */
@@ -285,9 +321,66 @@ final class Experiments {
   }
 
   Optional<Trial> onOneThread(int repetition) throws IOException {
+    return steadily(steady(true), repetition);
+  }
+
+  /** All factors, held. */
+  Held steady(boolean onOneThread) {
+    Held held = ofBase.fixing(Factor.MEMORY);
+    return onOneThread ? held.fixing(Factor.THREADS) : held;
+  }
+
+  Optional<Trial> steadily(Held steady, int repetition) throws IOException {
+    boolean hasOneThread = steady.fixed().contains(Factor.THREADS);
     return inOrder(
-        base.name() + " with all factors held, on one thread",
-        ofBase.fixing(Factor.MEMORY).fixing(Factor.THREADS),
+        base.name() + " with all factors held" + (hasOneThread ? ", on one thread" : ""),
+        steady,
         repetition);
+  }
+
+  Optional<Trial> varying(Held steady, List<Aspect> aspects) throws IOException {
+    return inquiry.aboutFailing(followUpVarying(steady, aspects));
+  }
+
+  private FollowUp followUpVarying(Held steady, List<Aspect> aspects) {
+    String changes = String.join(", and ", aspects.stream().map(Aspect::change).toList());
+    return followUp(" with " + changes, steady.varying(aspects), 0);
+  }
+
+  Optional<Trial> varying(Held steady, Aspect aspect, Selection calls, int repetition)
+      throws IOException {
+    String where =
+        (calls.first() == 0 ? "" : " from call " + (calls.first() + 1) + " on")
+            + (calls.spared().isEmpty() ? "" : ", but for some calls");
+    return inquiry.aboutFailing(
+        followUp(" with " + aspect.change() + where, steady.varying(aspect, calls), repetition));
+  }
+
+  private FollowUp followUp(String how, Held held, int repetition) {
+    return new FollowUp(base.name() + how, base.number(), plan, plan != null, held, repetition);
+  }
+
+  /** The run that varies this aspect alone has failed. */
+  void confirmFailure(Held steady, Aspect aspect) throws IOException {
+    inquiry.confirmFailure(followUpVarying(steady, List.of(aspect)));
+  }
+
+  /** The recorded factors that the first run to show the symptom has had otherwise than the base. */
+  Map<Factor, Held.Values> otherValuesIn(List<Trial> witnesses, Reasons.Symptom symptom)
+      throws IOException {
+    Map<Factor, Held.Values> others = new EnumMap<>(Factor.class);
+    for (Trial run : witnesses) {
+      Optional<FactorRecord> record = recordOf(run);
+      boolean hasLeft = run.ending() == Trial.Ending.LEFT_PLAN;
+      if (record.isPresent() && (hasLeft || symptom.showsBetween(base, run))) {
+        for (Factor factor : used) {
+          if (!recordOf(base).orElseThrow().agreesWith(record.get(), factor)) {
+            others.put(factor, new Held.Values(run.key(), record.get(), Variation.AS_RECORDED));
+          }
+        }
+        break;
+      }
+    }
+    return others;
   }
 }

@@ -96,6 +96,25 @@ final class OutputFindings {
         a.equals(evidence.base()) && !experiments.haveOneClock(a, b)
             ? sifter.sift(b).results().stream().map(Difference::place)
             : evidence.outputsThatDiffer(a, b, Stretch.NONE).found().keySet().stream();
+    return hasResultAmong(places);
+  }
+
+  /** The same without asking for any experiment, for runs whose times may differ in any way. */
+  boolean showInResults(Trial a, Trial b) throws IOException {
+    return differ()
+        && hasResultAmong(evidence.outputsThatDiffer(a, b, Stretch.NONE).found().keySet().stream());
+  }
+
+  boolean differAtAll(Trial a, Trial b) throws IOException {
+    return !evidence.outputsThatDiffer(a, b, Stretch.NONE).found().isEmpty();
+  }
+
+  /** Whether an experiment has shown any difference between the base and a run to be a result. */
+  boolean haveResultThatDiffersIn(Trial run) throws IOException {
+    return !sifter.sift(run).results().isEmpty();
+  }
+
+  private boolean hasResultAmong(Stream<Difference.Place> places) {
     // Lines that differ in their words are another place in each pair of runs.
     Set<String> filesOfLines =
         differences.keySet().stream()

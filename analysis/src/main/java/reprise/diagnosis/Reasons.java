@@ -244,7 +244,8 @@ final class Reasons {
         null,
         ("No reason was found: the %s vary even with the clock, random bytes, process ids,"
              + " listings, figures about the machine and memory held%s. So they depend on something"
-             + " that Reprise cannot hold, such as the cycle counter or another program.")
+             + " that Reprise cannot hold, such as the cycle counter or another program. Look for a"
+             + " library that times itself to choose an algorithm, as FFTW's planner does.")
             .formatted(what, hasThreads ? ", and on one thread" : ""));
   }
 

@@ -21,9 +21,13 @@ import reprise.files.ByteWriter;
  * What a follow-up run gets for each factor. One that is not named here is left to chance.
  *
  * @param fixed among {@link Factor#MEMORY} and {@link Factor#THREADS}
+ * @param varied the calls that get something else
  */
-public record Held(Map<Factor, Values> recorded, Set<Factor> fixed) {
-  public static final Held NOTHING = new Held(Map.of(), Set.of());
+public record Held(Map<Factor, Values> recorded, Set<Factor> fixed, Map<Aspect, Selection> varied) {
+  public static final Held NOTHING = new Held(Map.of(), Set.of(), Map.of());
+
+  /** In the folder of held values. */
+  public static final String ASPECTS_FILE = ".aspects";
 
   /** One run's values of a factor. {@code run} tells that run from all others of its cell. */
   public record Values(String run, FactorRecord record, Variation variation) {}
@@ -36,13 +40,13 @@ public record Held(Map<Factor, Values> recorded, Set<Factor> fixed) {
   public Held with(Values values, List<Factor> factors) {
     Map<Factor, Values> changed = copyOfRecorded();
     factors.stream().filter(values.record::takes).forEach(factor -> changed.put(factor, values));
-    return new Held(changed, fixed);
+    return new Held(changed, fixed, varied);
   }
 
   public Held without(Factor factor) {
     Map<Factor, Values> changed = copyOfRecorded();
     changed.remove(factor);
-    return new Held(changed, fixed);
+    return new Held(changed, fixed, varied);
   }
 
   private Map<Factor, Values> copyOfRecorded() {
@@ -54,7 +58,29 @@ public record Held(Map<Factor, Values> recorded, Set<Factor> fixed) {
   public Held fixing(Factor factor) {
     Set<Factor> more = EnumSet.of(factor);
     more.addAll(fixed);
-    return new Held(recorded, more);
+    return new Held(recorded, more, varied);
+  }
+
+  /** Other addresses are the one thing that fixed memory cannot go with. */
+  public Held varying(Aspect aspect, Selection calls) {
+    Map<Aspect, Selection> more = new EnumMap<>(Aspect.class);
+    more.putAll(varied);
+    more.put(aspect, calls);
+    Set<Factor> still = EnumSet.noneOf(Factor.class);
+    still.addAll(fixed);
+    if (aspect == Aspect.ADDRESSES) {
+      still.remove(Factor.MEMORY);
+    }
+    return new Held(recorded, still, more);
+  }
+
+  /** At all of their calls. */
+  public Held varying(List<Aspect> aspects) {
+    Held all = this;
+    for (Aspect aspect : aspects) {
+      all = all.varying(aspect, Selection.ALL);
+    }
+    return all;
   }
 
   /** Equal for all that give a run the same. */
@@ -63,6 +89,7 @@ public record Held(Map<Factor, Values> recorded, Set<Factor> fixed) {
     recorded.forEach(
         (factor, values) -> key.add(factor + " " + values.run + " " + values.variation));
     fixed.forEach(factor -> key.add(factor.name()));
+    varied.forEach((aspect, calls) -> key.add(calls.linesFor(aspect) + calls.keyOfOthers()));
     return key;
   }
 
@@ -72,6 +99,24 @@ public record Held(Map<Factor, Values> recorded, Set<Factor> fixed) {
   public void writeInto(Path folder) throws IOException {
     Files.createDirectory(
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    writeValues(folder);
+    var aspects = new StringBuilder();
+    if (fixed.contains(Factor.MEMORY) || varied.containsKey(Aspect.ADDRESSES)) {
+      aspects.append("ZEROED_MEMORY 0\n");
+    }
+    Held others = NOTHING;
+    for (Map.Entry<Aspect, Selection> aspect : varied.entrySet()) {
+      aspects.append(aspect.getValue().linesFor(aspect.getKey()));
+      Values values = aspect.getValue().others();
+      others = values == null ? others : others.with(values, List.of(aspect.getKey().factor()));
+    }
+    if (!aspects.isEmpty()) {
+      Files.writeString(folder.resolve(ASPECTS_FILE), aspects);
+      others.writeValues(Files.createDirectory(folder.resolve(".varied")));
+    }
+  }
+
+  private void writeValues(Path folder) throws IOException {
     Set<String> started = new HashSet<>();
     Values random = recorded.get(Factor.RANDOM);
     if (random != null) {

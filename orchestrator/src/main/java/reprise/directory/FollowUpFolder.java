@@ -3,6 +3,7 @@ package reprise.directory;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import reprise.factor.Held;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -85,7 +86,7 @@ public record FollowUpFolder(Path path) {
           if (followUp.plan() != null) {
             followUp.plan().writeInto(draft, followUp.stopsWhereLeft());
           }
-          if (!followUp.held().recorded().isEmpty()) {
+          if (!followUp.held().equals(Held.NOTHING)) {
             followUp.held().writeInto(draft.resolve("held"));
           }
           if (!folder.isEmpty()) {

@@ -29,7 +29,8 @@ public record PlannedCell(
     List<PlannedStep> steps,
     List<String> sameAcross,
     List<String> retried) {
-  private static final int USUAL_FOLLOW_UPS = 16;
+  /** Enough to halve a million calls twice. A program without a fault needs three. */
+  private static final int USUAL_FOLLOW_UPS = 64;
 
   public PlannedCell {
     // Format 1 has none.

@@ -1,5 +1,8 @@
 package reprise.rerun;
 
+import java.util.ArrayList;
+import reprise.factor.Aspect;
+import reprise.origin.VariedCalls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +80,14 @@ public record RecordedRun(
 
   /** All that it took from outside, as far as that was recorded. */
   Held factors() throws IOException {
-    return FactorRecord.read(folder).map(record -> Held.of(name, record)).orElse(Held.NOTHING);
+    // A record has what its run was given, but not what that found in memory.
+    List<Aspect> unrecorded = new ArrayList<>(VariedCalls.read(folder).aspects());
+    unrecorded.retainAll(Aspect.OF_LUCK);
+    unrecorded.remove(Aspect.REVERSED_LISTING);
+    return FactorRecord.read(folder)
+        .map(record -> Held.of(name, record))
+        .orElse(Held.NOTHING)
+        .varying(unrecorded);
   }
 
   /** An archive has no more of a run than its trace. */

@@ -1,5 +1,11 @@
 package reprise.runner;
 
+import java.util.Set;
+import java.util.LinkedHashSet;
+import reprise.origin.VariedCalls;
+import reprise.factor.Held;
+import reprise.files.Folders;
+import reprise.files.TextFiles;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -21,6 +27,9 @@ import reprise.seal.Sealer;
 
 /** The folder in which an attempt is made, and the files that its run starts with. */
 final class AttemptFolder {
+  /** Where each thread notes the calls that a follow-up run varies. */
+  private static final String CALLS = "calls";
+
   final Path path;
   final RunPlaces places;
 
@@ -100,6 +109,7 @@ final class AttemptFolder {
     Path held = request == null ? null : request.files().resolve(Sealer.HELD_FOLDER);
     if (held != null && Files.isDirectory(held)) {
       Files.createSymbolicLink(path.resolve(Sealer.HELD_FOLDER), held);
+      Files.createDirectory(path.resolve(CALLS));
     }
     giveFiles();
     if (cell.node.job.tasks().replay() != null) {
@@ -135,6 +145,24 @@ final class AttemptFolder {
           frozen == null ? "" : cell.inRoot(frozen.largeFiles()),
           call.isOwnCopy() ? work + "/" + call.name() : "");
     }
+  }
+
+  /** Joins what the threads have noted, in which most ranks repeat each other. */
+  VariedCalls joinCalls() throws IOException {
+    Path notes = path.resolve(CALLS);
+    Path aspects = path.resolve(Sealer.HELD_FOLDER).resolve(Held.ASPECTS_FILE);
+    if (order.request() == null || !Files.exists(notes)) {
+      return VariedCalls.NONE;
+    }
+    Set<String> distinct = new LinkedHashSet<>();
+    for (String name : Folders.names(notes)) {
+      distinct.add(TextFiles.read(notes.resolve(name)));
+    }
+    Folders.delete(notes);
+    if (Files.exists(aspects)) {
+      VariedCalls.write(path, Files.readAllLines(aspects), distinct);
+    }
+    return VariedCalls.read(path);
   }
 
   /** A run that was ended while it waited for a copy would wait for it again. */

@@ -177,7 +177,7 @@ final class FolderAttempt implements Attempt {
 
   @Override
   public Optional<Sealer.Objection> seal() throws IOException {
-    new SymbolStore(start).store(launches);
+    new SymbolStore(start).store(launches, folder.joinCalls());
     if (recipe.recorder() == null) {
       // Few programs check their writes. A pattern makes none but its trace.
       if (!recipe.isPattern() || ranOutOfRoom()) {

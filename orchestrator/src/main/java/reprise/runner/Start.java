@@ -158,8 +158,8 @@ final class Start {
       }
     }
     if (order.fixes(Factor.MEMORY)) {
-      // The C library fills fresh memory with the complement, except what comes from its cache.
-      variables.put("GLIBC_TUNABLES", "glibc.malloc.perturb=255:glibc.malloc.tcache_count=0");
+      // That cache marks freed blocks with a random key.
+      variables.put("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
     }
     return variables;
   }

@@ -3,6 +3,9 @@ package reprise.runner;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
+import java.util.HexFormat;
+import reprise.origin.VariedCalls;
+import reprise.model.CallSite;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,8 +31,13 @@ import reprise.model.Symbols;
 record SymbolStore(Start start) {
   private static final Pattern FUNCTION = Pattern.compile("[0-9a-f]+ [0-9a-f]+ [TtWwi] ");
 
-  void store(List<MpiLaunch> launches) throws IOException {
+  void store(List<MpiLaunch> launches, VariedCalls varied) throws IOException {
     Map<String, SortedSet<String>> addresses = addressesByModule(launches);
+    for (CallSite.Address at : varied.addresses()) {
+      addresses
+          .computeIfAbsent(at.module(), unused -> new TreeSet<>())
+          .add(HexFormat.of().toHexDigits(at.address()));
+    }
     if (addresses.isEmpty()) {
       return;
     }

@@ -33,6 +33,7 @@ public final class RecorderCompiler {
               "factors/deadlines",
               "factors/listing",
               "factors/machine",
+              "factors/memory",
               "factors/process_files",
               "factors/process_ids",
               "factors/reads",

@@ -1,0 +1,170 @@
+package reprise.diagnosis;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import reprise.factor.Aspect;
+import reprise.factor.Factor;
+import reprise.factor.Held;
+import reprise.factor.Selection;
+import reprise.source.Source;
+
+/**
+ * Finds where the differences that no race explains enter the program.
+ *
+ * <p>Everything here is compared with a <i>steady</i> run: the reference, or if threads keep that
+ * from repeating, the reference on one thread. Each aspect is varied against it alone, so that two
+ * faults do not hide each other. One that makes a difference is handed to {@link Halving}.
+ */
+final class Origins {
+  /** Racing threads may give one outcome twice by chance, so a region gets this many runs. */
+  private static final int RUNS_OF_TEAMS = 2;
+
+  private final Evidence evidence;
+  private final Experiments experiments;
+  private final OutputFindings outputs;
+  private final Reasons.Symptom isKnownDifference;
+  private final OriginFindings found;
+  private final Findings findings;
+
+  /** {@code isKnownDifference} tells those that the cell has shown from times that merely differ. */
+  Origins(
+      Evidence evidence,
+      Experiments experiments,
+      OutputFindings outputs,
+      Reasons.Symptom isKnownDifference,
+      Findings findings) {
+    this.evidence = evidence;
+    this.experiments = experiments;
+    this.outputs = outputs;
+    this.isKnownDifference = isKnownDifference;
+    this.findings = findings;
+    found = new OriginFindings(findings);
+  }
+
+  /**
+   * @param reasons the factors that are known to make runs differ
+   * @param witnesses the runs in which they may have had other values
+   */
+  void seek(List<Factor> reasons, List<Trial> witnesses) throws IOException {
+    boolean isUnexplained = findings.difference == null && reasons.isEmpty() && !outputs.differ();
+    Held steady = experiments.steady(reasons.contains(Factor.THREADS));
+    Optional<Trial> first = experiments.steadily(steady, 0);
+    Optional<Trial> second = experiments.steadily(steady, 1);
+    if (first.isEmpty() || second.isEmpty()) {
+      return;
+    }
+    Trial reference = first.get();
+    if (reference.hasFinished() && !differ(reference, second.get())) {
+      if (reasons.contains(Factor.THREADS)) {
+        seekRacingRegions();
+      }
+      seekLuck(steady, reference, isUnexplained, reasons);
+      seekInRecordedFactors(steady, reference, witnesses);
+    }
+    if (isUnexplained && found.isEmpty() && !experiments.awaitsRuns()) {
+      findings.doubts.add(
+          "a varied run differed or failed, and no single change has made that happen again");
+    }
+  }
+
+  /** For runs with one clock, between which no difference is a measured time. */
+  private boolean differ(Trial a, Trial b) throws IOException {
+    return endOtherwise(a, b)
+        || (b.hasFinished() && (isKnownDifference.showsBetween(a, b) || outputs.differAtAll(a, b)));
+  }
+
+  private static boolean endOtherwise(Trial a, Trial b) {
+    return a.hasFinished() != b.hasFinished() || (b.hasFinished() && Evidence.haveOtherEvents(a, b));
+  }
+
+  private void seekLuck(Held steady, Trial reference, boolean isUnexplained, List<Factor> reasons)
+      throws IOException {
+    List<Aspect> aspects = experiments.aspectsOfLuck(steady);
+    // Where something else explains the varied run, one run mostly clears them all.
+    if (!isUnexplained && !reasons.contains(Factor.MEMORY)) {
+      Optional<Trial> all = experiments.varying(steady, aspects);
+      if (all.isEmpty() || !differ(reference, all.get())) {
+        return;
+      }
+    }
+    List<Aspect> guilty = new ArrayList<>();
+    for (Aspect aspect : aspects) {
+      Optional<Trial> run = experiments.varying(steady, List.of(aspect));
+      if (run.isPresent() && differ(reference, run.get())) {
+        guilty.add(aspect);
+      }
+    }
+    // Unset memory holds addresses, and an overrun meets other neighbours.
+    if (guilty.contains(Aspect.STACK)) {
+      guilty.remove(Aspect.ADDRESSES);
+    }
+    for (Aspect aspect : guilty) {
+      Trial run = experiments.varying(steady, List.of(aspect)).orElseThrow();
+      Source.Evidence shown =
+          reasons.contains(aspect.factor()) ? Source.Evidence.OBSERVED : Source.Evidence.FORCED;
+      if (run.hasFinished()) {
+        outputs.add(run);
+      } else if (run.hasFailed()) {
+        experiments.confirmFailure(steady, aspect);
+      }
+      found.add(aspect, shown, run, halve(aspect, Selection.ALL, steady, reference, this::differ));
+    }
+  }
+
+  private void seekInRecordedFactors(Held steady, Trial reference, List<Trial> witnesses)
+      throws IOException {
+    Reasons.Symptom symptom =
+        (a, b) -> endOtherwise(a, b) || (b.hasFinished() && isKnownDifference.showsBetween(a, b));
+    for (Map.Entry<Factor, Held.Values> other :
+        experiments.otherValuesIn(witnesses, isKnownDifference).entrySet()) {
+      Aspect aspect = Aspect.otherValuesOf(other.getKey());
+      var all = new Selection(0, List.of(), other.getValue());
+      Optional<Trial> run = experiments.varying(steady, aspect, all, 0);
+      if (run.isPresent() && symptom.showsBetween(reference, run.get())) {
+        found.add(
+            aspect,
+            Source.Evidence.OBSERVED,
+            run.get(),
+            halve(aspect, all, steady, reference, symptom));
+      }
+    }
+  }
+
+  private List<Halving.Found> halve(
+      Aspect aspect, Selection all, Held steady, Trial reference, Reasons.Symptom symptom)
+      throws IOException {
+    Halving.Experiment experiment =
+        calls -> {
+          Optional<Trial> run = experiments.varying(steady, aspect, calls, 0);
+          return run.isEmpty()
+              ? Optional.empty()
+              : Optional.of(new Halving.Tried(run.get(), symptom.showsBetween(reference, run.get())));
+        };
+    return aspect.hasCalls() ? new Halving(aspect, experiment).search(all) : List.of();
+  }
+
+  /** One thread gives other sums than several, so such runs are compared only with each other. */
+  private void seekRacingRegions() throws IOException {
+    Held withTeams = experiments.steady(false);
+    Halving.Experiment experiment =
+        calls -> {
+          List<Trial> runs = new ArrayList<>();
+          for (int repetition = 0; repetition < RUNS_OF_TEAMS; repetition++) {
+            experiments
+                .varying(withTeams, Aspect.THREAD_TEAMS, calls, repetition)
+                .ifPresent(runs::add);
+          }
+          return runs.size() < RUNS_OF_TEAMS
+              ? Optional.empty()
+              : Optional.of(new Halving.Tried(runs.get(0), differ(runs.get(0), runs.get(1))));
+        };
+    found.add(
+        Aspect.THREAD_TEAMS,
+        Source.Evidence.OBSERVED,
+        evidence.base(),
+        new Halving(Aspect.THREAD_TEAMS, experiment).search(Selection.ALL));
+  }
+}
