@@ -94,7 +94,8 @@ __attribute__((constructor)) static void on_start(int count, char **arguments) {
   }
 
   note_first_process_id();
-  aspects_start();
+  // The runner starts programs through these, whose calls would only lengthen a search.
+  if (!is_called((const char *[]){"nice", "setarch", NULL})) aspects_start();
   memory_start();
   printed_start();
   reads_start();

@@ -1,5 +1,6 @@
 package reprise.diagnosis;
 
+import reprise.results.Agreement;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,18 +106,22 @@ final class Examination {
     var causes = new Causes(evidence, inquiry, experiments, outputs, values, findings);
     causes.add(
         varied, variesByItself, prediction == null ? List.of() : prediction.conflictsInWindows());
-    seekOrigins(causes);
+    boolean hasChangedValues = seekOrigins(causes);
     var conclusions = new Conclusions(evidence, questions, experiments, findings);
     if (prediction != null) {
       conclusions.concludeValues(
           values, outputs, causes.reasonOfResults(), comparison.gaps().isEmpty(), inquiry.isOpen());
     }
+    if (hasChangedValues) {
+      findings.values = Agreement.DIFFERS;
+    }
     conclusions.concludeOutputs(outputs, causes.reasonOfResults());
   }
 
-  private void seekOrigins(Causes causes) throws IOException {
+  /** Returns whether a run that it has varied sent other data. */
+  private boolean seekOrigins(Causes causes) throws IOException {
     if (inquiry.isOpen() || !base.hasRecord() || (!isDisturbed && causes.reasons().isEmpty())) {
-      return;
+      return false;
     }
     List<Source> ofValues =
         findings.sources.stream().filter(source -> source.cause() == Source.Cause.VALUE).toList();
@@ -129,8 +134,9 @@ final class Examination {
           }
           return differs;
         };
-    new Origins(evidence, experiments, outputs, isKnownDifference, findings)
-        .seek(causes.reasons(), causes.witnesses());
+    var origins = new Origins(evidence, experiments, outputs, isKnownDifference, findings);
+    origins.seek(causes.reasons(), causes.witnesses());
+    return origins.hasChangedValues();
   }
 
   /** Equal events leave open how probes and picks fell, so its steps are compared. */

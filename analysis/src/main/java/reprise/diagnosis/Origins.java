@@ -28,6 +28,7 @@ final class Origins {
   private final Reasons.Symptom isKnownDifference;
   private final OriginFindings found;
   private final Findings findings;
+  private boolean hasChangedValues;
 
   /** {@code isKnownDifference} tells those that the cell has shown from times that merely differ. */
   Origins(
@@ -70,6 +71,11 @@ final class Origins {
     }
   }
 
+  /** Whether an aspect of luck has changed what is sent, on its way to the results. */
+  boolean hasChangedValues() {
+    return hasChangedValues;
+  }
+
   /** For runs with one clock, between which no difference is a measured time. */
   private boolean differ(Trial a, Trial b) throws IOException {
     return endOtherwise(a, b)
@@ -107,7 +113,9 @@ final class Origins {
           reasons.contains(aspect.factor()) ? Source.Evidence.OBSERVED : Source.Evidence.FORCED;
       if (run.hasFinished()) {
         outputs.add(run);
+        hasChangedValues |= !evidence.valuesThatDiffer(reference, run).isEmpty();
       } else if (run.hasFailed()) {
+        findings.hasForcedFailure = true;
         experiments.confirmFailure(steady, aspect);
       }
       found.add(aspect, shown, run, halve(aspect, Selection.ALL, steady, reference, this::differ));
