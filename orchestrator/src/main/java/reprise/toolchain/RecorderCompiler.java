@@ -33,6 +33,7 @@ public final class RecorderCompiler {
               "factors/deadlines",
               "factors/listing",
               "factors/machine",
+              "factors/memory",
               "factors/modules",
               "factors/openmp_runtime",
               "factors/process_files",
