@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../library/access.h"
 #include "../library/notes.h"
 #include "../library/wrapper.h"
 #include "aspects.h"
@@ -49,6 +50,8 @@ static bool are_of_one_library(void *a, void *b) {
 
 void memory_start(void) {
   if (!is_varied(HEAP) && !is_varied(ADDRESSES) && !is_varied(ZEROED_MEMORY)) return;
+  // A shell's thousands of allocations would only lengthen a search.
+  if (is_shell()) return;
   // A program's own allocator may lack these, and the C library's knows nothing of its blocks.
   if (are_of_one_library(REAL(malloc), REAL(malloc_usable_size))) {
     usable_size = REAL(malloc_usable_size);
@@ -67,14 +70,16 @@ static void *filled(void *block, size_t from, size_t size, const void *caller) {
     recorder_leave();
   }
   size_t most = is_other ? MOST_VARIED_BYTES : is_varied(ZEROED_MEMORY) ? MOST_ZEROED_BYTES : 0;
-  memset((char *)block + from, is_other ? OTHER_FILLING : 0, size - from < most ? size - from : most);
+  memset((char *)block + from, is_other ? OTHER_FILLING : 0,
+         size - from < most ? size - from : most);
   return block;
 }
 
 // Small blocks get other neighbours, by falling into other classes of size.
 static void *at_other_address(size_t size) {
   void *block;
-  if (size < SMALLEST_ALIGNED_BLOCK) return next_malloc(size + blocks_moved++ % 3 * MALLOCS_ALIGNMENT);
+  if (size < SMALLEST_ALIGNED_BLOCK)
+    return next_malloc(size + blocks_moved++ % 3 * MALLOCS_ALIGNMENT);
   bool is_aligned = has_aligned_blocks && !REAL(posix_memalign)(&block, OTHER_ALIGNMENT, size);
   return is_aligned ? block : next_malloc(size);
 }

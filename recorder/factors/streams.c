@@ -77,7 +77,7 @@ static source *source_of(channel used) {
   uint64_t key = own_thread_key() + ((uint64_t)library << 8);
   sources[source_count] = (source){.library = library,
                                    .values = open_stream(key, used),
- .others = {.held = find_other_stream(key, used)},
+                                   .others = {.held = find_other_stream(key, used)},
                                    .marks = open_stream(key + ((uint64_t)used << 20), STEP_MARKS),
                                    .lead = __atomic_load_n(&leads[used], __ATOMIC_RELAXED)};
   return &sources[source_count++];
@@ -115,7 +115,10 @@ static bool next_held(stream *own, int64_t *number) {
 }
 
 static aspect aspect_of(const source *own) {
-  static const aspect OF_FACTOR[] = {[CLOCK] = OTHER_CLOCK, [MACHINE] = OTHER_MACHINE, [RANDOM] = OTHER_RANDOM, [LISTING] = OTHER_LISTING};
+  static const aspect OF_FACTOR[] = {[CLOCK] = OTHER_CLOCK,
+                                     [MACHINE] = OTHER_MACHINE,
+                                     [RANDOM] = OTHER_RANDOM,
+                                     [LISTING] = OTHER_LISTING};
   return OF_FACTOR[CHANNELS[own->values.used].factor];
 }
 

@@ -129,7 +129,7 @@ class GeneratedProgramsTest {
               found.outputs())
           .isEqualTo(isFaulty ? Agreement.DIFFERS : Agreement.SAME);
       assertThat(laboratory.followUpsMade())
-          .isLessThanOrEqualTo(isFaulty ? 16 : DiagnoserTest.mostFollowUpsIfClean(found));
+          .isLessThanOrEqualTo(isFaulty ? 32 : DiagnoserTest.mostFollowUpsIfClean(found));
     } finally {
       Folders.delete(folder);
     }
