@@ -284,7 +284,10 @@ public record FactorRecord(Path file, List<TakingProcess> processes) {
     for (TakingProcess process : processes) {
       List<Series> kept =
           process.series.stream()
-              .filter(series -> series.channel.nature() != Channel.Nature.BYTES || !series.channel.reachesProgram())
+              .filter(
+                  series ->
+                      series.channel.nature() != Channel.Nature.BYTES
+                          || !series.channel.reachesProgram())
               .toList();
       var bytes = new ByteWriter();
       bytes.text(process.name);
