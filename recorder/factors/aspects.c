@@ -56,6 +56,7 @@ void aspects_start(void) {
   }
   int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0) return;
+  call_notes_start();
   bool has_text = read(file, text, sizeof text - 1) > 0;
   close(file);
   for (char *rest = text; has_text && rest;) read_line(strsep(&rest, "\n"));

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -11,6 +10,8 @@
 
 #include "../factor_format.h"
 #include "../run_places.h"
+#include "modules.h"
+#include "regions.h"
 
 enum { DEEPEST_PATH = 64, SMALLEST_PAGE = 4096, LONGEST_TRACEBACK = 8192 };
 
@@ -19,32 +20,37 @@ typedef struct {
   uintptr_t frames[DEEPEST_PATH];
 } call_path;
 
-// The linker defines these for each library.
-extern const char __ehdr_start[] __attribute__((visibility("hidden")));
-extern const char etext[] __attribute__((visibility("hidden")));
-
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *state) {
   call_path *path = state;
   uintptr_t address = _Unwind_GetIP(context);
-  bool is_recorders = address >= (uintptr_t)__ehdr_start && address < (uintptr_t)etext;
   // One back lies within the call itself.
-  if (address && !is_recorders) path->frames[path->depth++] = address - 1;
+  if (address && !reprise_is_recorders_code(address)) path->frames[path->depth++] = address - 1;
   return path->depth < path->most ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+// GCC gives the call that starts a region any line nearby, or makes it a jump. The region's body
+// starts at the line of its directive.
+static call_path present_path(int most) {
+  call_path path = {.most = most};
+  if (starting_region()) path.frames[path.depth++] = (uintptr_t)starting_region();
+  if (path.depth < most) _Unwind_Backtrace(add_frame, &path);
+  return path;
+}
+
 // Python's own way to show a stack after a crash needs no lock and no memory.
-static void write_traceback(int file) {
-  static void *(*thread_state)(void);
-  static void (*dump)(int file, void *thread_state);
-  static bool has_looked;
-  if (!has_looked) {
-    thread_state = dlsym(RTLD_DEFAULT, "PyGILState_GetThisThreadState");
-    if (thread_state) {
-      dump = dlsym(RTLD_DEFAULT, "_Py_DumpTraceback")
-                 ?: dlsym(RTLD_DEFAULT, "PyUnstable_DumpTraceback");
-    }
-    has_looked = true;
+static void *(*thread_state)(void);
+static void (*dump)(int file, void *thread_state);
+
+void call_notes_start(void) {
+  thread_state = dlsym(RTLD_DEFAULT, "PyGILState_GetThisThreadState");
+  if (thread_state) {
+    dump =
+        dlsym(RTLD_DEFAULT, "_Py_DumpTraceback") ?: dlsym(RTLD_DEFAULT, "PyUnstable_DumpTraceback");
   }
+  dlerror();
+}
+
+static void write_traceback(int file) {
   void *state = dump ? thread_state() : NULL;
   if (dump) (void)!write(file, "python\n", strlen("python\n"));
   if (state) dump(file, state);
@@ -60,8 +66,7 @@ static void read_traceback(char text[LONGEST_TRACEBACK]) {
 }
 
 bool is_at(const known_call *call) {
-  call_path path = {.most = call->depth};
-  _Unwind_Backtrace(add_frame, &path);
+  call_path path = present_path(call->depth);
   uint64_t hash = 0;
   for (int i = 0; i < path.depth; i++) hash = hash * 1000003 + path.frames[i] % SMALLEST_PAGE;
   if (hash != call->hash || !*call->python_line) return hash == call->hash;
@@ -86,20 +91,19 @@ static void write_line(int file, const char *format, const char *text, unsigned 
 }
 
 static void write_frame(int file, uintptr_t address) {
-  Dl_info symbol;
-  struct link_map *module;
+  module owner = module_at((const void *)address);
   char program[PATH_MAX];
-  if (!dladdr1((void *)address, &symbol, (void **)&module, RTLD_DL_LINKMAP)) {
+  if (!owner.path) {
     write_line(file, "frame %s %016llx\n", "?", address);
-  } else if (*module->l_name || read_link("/proc/self/exe", program)) {
-    const char *format = *module->l_name ? "frame %s %016llx\n" : "program %s %016llx\n";
-    write_line(file, format, *module->l_name ? module->l_name : program, address - module->l_addr);
+  } else if (*owner.path) {
+    write_line(file, "frame %s %016llx\n", owner.path, address - owner.base);
+  } else if (read_link("/proc/self/exe", program)) {
+    write_line(file, "program %s %016llx\n", program, address - owner.base);
   }
 }
 
 void note_call_path(const char *aspect) {
-  call_path path = {.most = DEEPEST_PATH};
-  _Unwind_Backtrace(add_frame, &path);
+  call_path path = present_path(DEEPEST_PATH);
   int file = open_notes();
   write_line(file, "call %s %llu\n", aspect, 0);
   for (int i = 0; i < path.depth; i++) write_frame(file, path.frames[i]);

@@ -1,5 +1,5 @@
-// Notes the calls that a follow-up run varies. docs/formats.md describes the lines. All of this runs
-// inside the recorder, and maybe inside malloc, so it allocates nothing.
+// Notes the calls that a follow-up run varies. docs/formats.md describes the lines. All of this
+// runs inside the recorder, and maybe inside malloc, so it allocates nothing.
 #pragma once
 
 #include <stdbool.h>
@@ -13,6 +13,9 @@ typedef struct {
   // A part of Python's traceback; empty for compiled code.
   const char *python_line;
 } known_call;
+
+// The others must not wait for the loader's lock, since a constructor may be waiting for them.
+void call_notes_start(void);
 
 // Whether the program has called the recorder from there.
 bool is_at(const known_call *call);

@@ -22,7 +22,7 @@ static int count_at_start = INT_MAX;
 static int take_if_sought(struct dl_phdr_info *library, size_t size, void *state) {
   (void)size;
   search *sought = state;
-  module next = {sought->seen++, library->dlpi_name, UINTPTR_MAX, 0};
+  module next = {sought->seen++, library->dlpi_name, UINTPTR_MAX, 0, library->dlpi_addr};
   for (const ElfW(Phdr) *segment = library->dlpi_phdr;
        segment < library->dlpi_phdr + library->dlpi_phnum; segment++) {
     if (segment->p_type != PT_LOAD) continue;

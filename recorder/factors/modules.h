@@ -10,6 +10,8 @@ typedef struct {
   // Empty for the program.
   const char *path;
   uintptr_t start, end;
+  // What the loader has added to the addresses in its file.
+  uintptr_t base;
 } module;
 
 // Both give one without a path if there is none.

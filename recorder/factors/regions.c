@@ -24,6 +24,11 @@ typedef struct {
 
 static region regions[SLOTS];
 static unsigned region_count;
+static THREAD_LOCAL const void *starting;
+
+const void *starting_region(void) {
+  return starting;
+}
 
 // The region's own, or else the empty one where it belongs.
 static region *slot_for(const void *body) {
@@ -53,10 +58,12 @@ static void fill_in(region *fresh) {
   uint64_t key = key_of(fresh->body);
   // This also opens the record.
   held_bytes held = find_held_stream(key, THREAD_PLACES);
+  starting = fresh->body;
   bool is_reversed =
       varies_call_numbered(THREAD_ORDER, number) && held.end - held.next >= BYTES_OF_ORDERS;
   fresh->first = new_order(add_orders(key), is_reversed ? (const void *)held.next : NULL);
   fresh->has_whole_team = varies_call_numbered(THREAD_TEAMS, number);
+  starting = NULL;
   __atomic_store_n(&fresh->is_ready, true, __ATOMIC_RELEASE);
 }
 

@@ -17,5 +17,8 @@ typedef struct {
 // For the thread that starts an instance. One that is not `watchable` has no order.
 instance_plan plan_instance(const void *body, const void *caller, bool is_watchable);
 
+// The body of the region about which this thread is asking the aspects, or else NULL.
+const void *starting_region(void);
+
 // In the child of a fork.
 void forget_regions(void);

@@ -77,7 +77,8 @@ class ThreadsIT extends WarmWorkspaceTest {
     }
     compile("gcc", "regions_in_library.c", "-ldl");
 
-    run("command: ./regions_in_library ./clang.so ./gcc.so, follow_ups: 0");
+    assertThat(run("command: ./regions_in_library ./clang.so ./gcc.so"))
+        .contains("c: deterministic");
 
     assertThat(read("out/cells/c/run-001/stdout.log")).isEqualTo("30\n30\n");
   }
