@@ -45,10 +45,7 @@ final class Findings {
   Diagnosis with(CodeFinder code, List<Diagnosis.FollowUpRun> followUps) {
     return new Diagnosis(
         Diagnosis.FORMAT,
-        sources.stream()
-            .map(source -> source.code() == null ? code.addTo(source) : source)
-            .sorted(Source.WORST_FIRST)
-            .toList(),
+        sources.stream().map(code::addTo).sorted(Source.WORST_FIRST).toList(),
         values,
         outputs,
         variation,

@@ -41,6 +41,7 @@ public record SourceFrame(
         || name.equals(plainFunction())
         || plainFunction().endsWith("::" + name)
         || ("/" + file).endsWith("/" + name)
+        || (line > 0 && ("/" + file + ":" + line).endsWith("/" + name))
         || Pattern.compile(Pattern.quote(name) + "((-[0-9.]+)?\\.so)?(\\.[0-9]+)*")
             .matcher(module)
             .matches();

@@ -3,10 +3,12 @@ package reprise.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import reprise.factor.Factor;
 import reprise.results.CellResult;
 import reprise.results.Failure;
 import reprise.results.Results;
 import reprise.results.Verdict;
+import reprise.source.Origin;
 import reprise.source.Source;
 
 /**
@@ -57,10 +59,10 @@ public record Answer(String headline, List<String> about, CellResult cell, boole
         switch (source.evidence()) {
           case OBSERVED -> "This was seen in ordinary runs.";
           case FORCED ->
-              "No ordinary run showed this. It was seen in a follow-up run, which Reprise "
+              "No ordinary run showed this. It was seen in a follow-up run"
                   + (source.cause().isRace()
-                      ? "steered in a way that MPI allows."
-                      : "gave another clock and other random bytes.");
+                      ? ", which Reprise steered in a way that MPI allows."
+                      : whatWasVaried(source));
           case PREDICTED ->
               "This is only predicted: MPI allows another outcome, and no run has shown it.";
         };
@@ -71,6 +73,17 @@ public record Answer(String headline, List<String> about, CellResult cell, boole
         + (source.effect() == Source.Effect.NONE_SEEN
             ? " It did no harm in the runs that were made."
             : "");
+  }
+
+  private static String whatWasVaried(Source source) {
+    Origin origin = source.origin();
+    Factor factor = source.because();
+    if (origin != null) {
+      return " with " + origin.aspect().change() + ".";
+    }
+    return factor == null || factor == Factor.CLOCK || factor == Factor.RANDOM
+        ? ", which Reprise gave another clock and other random bytes."
+        : ", in which Reprise varied " + factor.cause() + ".";
   }
 
   /** {@code directory} is the results directory as a word of the shell. */

@@ -17,6 +17,7 @@ import reprise.graph.Execution;
 import reprise.results.CellResult;
 import reprise.results.Failure;
 import reprise.results.Standing;
+import reprise.source.CodeExcerpt;
 import reprise.source.Source;
 import reprise.study.Measure;
 import reprise.text.Numbers;
@@ -44,7 +45,7 @@ final class CellView {
   }
 
   private static String worstSource(CellResult cell) {
-    return cell.sources().isEmpty() ? "" : cell.sources().get(0).call().describe();
+    return cell.sources().isEmpty() ? "" : SourceWords.name(cell.sources().get(0));
   }
 
   private static List<String> alarm(CellResult cell) {
@@ -152,31 +153,29 @@ final class CellView {
   }
 
   static Page.SourceView source(Source source, boolean isFull, String where) {
-    Source.Code code = isFull ? source.code() : null;
+    Optional<CodeExcerpt> excerpt = source.excerpt().filter(unused -> isFull);
     List<String> facts = SourceWords.details(source);
-    List<Page.CodeLine> lines =
-        code == null
-            ? List.of()
-            : IntStream.range(0, code.lines().size())
-                .mapToObj(
-                    i ->
-                        new Page.CodeLine(
-                            code.firstLine() + i,
-                            code.lines().get(i),
-                            code.firstLine() + i == source.line()))
-                .toList();
-    String file = code == null ? "" : source.callPath().get(0).file();
     return new Page.SourceView(
         SourceWords.label(source),
         SourceWords.headline(source),
-        isFull ? facts : facts.subList(0, 1),
-        code != null,
-        lines,
-        file.startsWith("/")
-            ? List.of(new Page.Link(file, "file://" + addressOf(file)))
-            : List.of(),
+        isFull ? facts : facts.stream().limit(1).toList(),
+        excerpt.isPresent(),
+        excerpt.map(CellView::codeLines).orElse(List.of()),
+        excerpt.stream()
+            .map(CodeExcerpt::file)
+            .filter(file -> file.startsWith("/"))
+            .map(file -> new Page.Link(file, "file://" + addressOf(file)))
+            .toList(),
         where,
-        String.join(" ", facts.subList(0, 1 + source.findings().size())));
+        String.join(" ", SourceWords.evidence(source)));
+  }
+
+  private static List<Page.CodeLine> codeLines(CodeExcerpt excerpt) {
+    int first = excerpt.code().firstLine();
+    List<String> lines = excerpt.code().lines();
+    return IntStream.range(0, lines.size())
+        .mapToObj(i -> new Page.CodeLine(first + i, lines.get(i), first + i == excerpt.line()))
+        .toList();
   }
 
   /** Runs that failed in the same way are shown once. */

@@ -16,7 +16,6 @@ import reprise.results.Diagnosis;
 import reprise.results.Measurements;
 import reprise.results.SetAside;
 import reprise.results.Verdict;
-import reprise.source.Source;
 import reprise.text.Numbers;
 
 /** A cell's results in plain words, for the terminal and the report alike. */
@@ -42,7 +41,12 @@ public final class Findings {
   static List<Page.Check> checks(CellResult cell) {
     List<Page.Check> checks = new ArrayList<>();
     if (cell.expect() != null && !cell.expect().holds()) {
-      List<String> sources = cell.expect().sources().stream().map(Source.Call::describe).toList();
+      List<String> sources =
+          cell.expect().sources().stream()
+              .flatMap(lead -> cell.sources().stream().filter(source -> source.lead().equals(lead)))
+              .map(SourceWords::name)
+              .distinct()
+              .toList();
       checks.add(
           new Page.Check(
               false,

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import reprise.factor.Factor;
 import reprise.results.Agreement;
 import reprise.results.CellResult;
 import reprise.results.Failure;
@@ -97,18 +98,30 @@ final class Headline {
   }
 
   private static String howRunsFail(CellResult cell) {
+    Optional<Source> guilty =
+        cell.sources().stream()
+            .filter(source -> source.effect() == Source.Effect.FAILS)
+            .findFirst();
+    boolean isOrder = guilty.filter(source -> source.cause().isRace()).isPresent();
+    Optional<String> why =
+        isOrder ? Optional.empty() : guilty.map(Source::because).map(Factor::cause);
     if (!cell.hasFailures()) {
-      return "No run failed by itself, but one in another legal order of messages "
+      return "No run failed by itself, but "
+          + (isOrder || guilty.isEmpty()
+              ? "one in another legal order of messages "
+              : "a follow-up run ")
           + verbFor(cell.forcedFailures())
+          + why.map(cause -> ", because of " + cause).orElse("")
           + ".";
     }
-    boolean isExplained =
-        cell.sources().stream().anyMatch(source -> source.effect() == Source.Effect.FAILS);
     return (cell.runs() == 0
             ? "Every run "
             : cell.failedAttempts() + " of " + (cell.runs() + cell.failedAttempts()) + " runs ")
         + verbFor(cell.failures())
-        + (isExplained ? ", and the order of messages is why." : ".");
+        + (isOrder
+            ? ", and the order of messages is why"
+            : why.map(cause -> ", because of " + cause).orElse(""))
+        + ".";
   }
 
   private static String verbFor(List<Failure> failures) {

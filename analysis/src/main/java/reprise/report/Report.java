@@ -151,7 +151,7 @@ public final class Report {
             .sorted(Comparator.comparing(Found::source, Source.WORST_FIRST))
             .collect(
                 Collectors.groupingBy(
-                    found -> List.of(found.source().call(), found.source().cause()),
+                    found -> SourceWords.identity(found.source()),
                     LinkedHashMap::new,
                     Collectors.toList()));
     return byCall.values().stream()

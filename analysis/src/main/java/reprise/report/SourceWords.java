@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import reprise.factor.Factor;
 import reprise.model.SourceFrame;
+import reprise.source.Origin;
 import reprise.source.Source;
 import reprise.text.Numbers;
 
@@ -19,7 +22,24 @@ public final class SourceWords {
 
   private SourceWords() {}
 
+  /** A few words that can stand in a sentence. */
+  public static String name(Source source) {
+    Origin origin = source.origin();
+    if (origin != null) {
+      return OriginWords.name(source, origin);
+    }
+    if (source.cause() != Source.Cause.FACTOR) {
+      return source.call().describe();
+    }
+    Factor factor = source.because();
+    return factor == null ? "something that was not found" : factor.cause();
+  }
+
   public static String headline(Source source) {
+    Origin origin = source.origin();
+    if (origin != null) {
+      return OriginWords.headline(source, origin);
+    }
     return source.call().describe()
         + switch (source.cause()) {
           case WILDCARD -> " takes whichever sender comes first";
@@ -28,20 +48,29 @@ public final class SourceWords {
               source.showsSteeringByClock()
                   ? " varies because the clock steers the program"
                   : " varies by itself, as with a clock or a random number";
-          case FACTOR -> "";
+          case FACTOR -> OriginWords.headlineWithoutLine(source);
           case ONE_SIDED -> " reaches bytes of a window in an order that nothing fixes";
           case VALUE -> " is where the data first differs";
           case BUFFER_REUSE -> " has its buffer changed before the send is complete";
         };
   }
 
+  /** Equal for sources that are one finding to the reader. */
+  static List<Object> identity(Source source) {
+    return source.origin() != null || source.cause() == Source.Cause.FACTOR
+        ? List.of(source.lead(), name(source))
+        : List.of(source.call(), source.cause());
+  }
+
   /** The sources of one line, or of one routine of a library, stand together behind the worst. */
   public static List<List<Source>> grouped(List<Source> sources) {
     Function<Source, List<Object>> routine =
         source ->
-            source.entryIntoLibrary().isPresent() && !source.plainFunction().isEmpty()
+            source.origin() == null
+                    && source.entryIntoLibrary().isPresent()
+                    && !source.plainFunction().isEmpty()
                 ? List.of(source.plainFunction())
-                : List.of(source.call(), source.cause());
+                : identity(source);
     return List.copyOf(
         sources.stream()
             .collect(Collectors.groupingBy(routine, LinkedHashMap::new, Collectors.toList()))
@@ -55,7 +84,7 @@ public final class SourceWords {
         group.stream().map(Source::call).distinct().skip(1).map(Source.Call::describe).toList();
     if (group.size() > 1) {
       lines.add(
-          "The same routine has "
+          (group.get(0).origin() == null ? "The same routine has " : "The same origin has ")
               + Numbers.counted(group.size() - 1L, "more source")
               + (others.isEmpty()
                   ? ", through other callers."
@@ -95,10 +124,26 @@ public final class SourceWords {
     return first + " rank " + example.rank() + " " + example.inA() + second + example.inB() + ".";
   }
 
-  public static List<String> details(Source source) {
+  /** What shows that it is a source. Its details begin with these. */
+  static List<String> evidence(Source source) {
     List<String> lines = new ArrayList<>();
-    lines.add(example(source));
+    if (source.cause() != Source.Cause.FACTOR) {
+      lines.add(source.origin() == null ? example(source) : firstSign(source));
+    }
     lines.addAll(source.findings());
+    return lines;
+  }
+
+  private static String firstSign(Source source) {
+    return (source.cause() == Source.Cause.PROGRAM
+            ? "The calls first differ at "
+            : "The data first differs at ")
+        + source.call().describeUnder(source)
+        + ".";
+  }
+
+  public static List<String> details(Source source) {
+    List<String> lines = new ArrayList<>(evidence(source));
     if (source.calls() > 0) {
       lines.add(
           "Between two runs, "
@@ -107,7 +152,8 @@ public final class SourceWords {
               + Numbers.percent(source.share())
               + " of the events that differ.");
     }
-    List<SourceFrame> path = source.callPath();
+    Origin origin = source.origin();
+    List<SourceFrame> path = origin == null ? source.callPath() : origin.callPath();
     if (path.size() > 1) {
       lines.add(
           "Called from "
@@ -118,9 +164,9 @@ public final class SourceWords {
                   .collect(joining(" < "))
               + (path.size() > MOST_FRAMES + 1 ? " < ..." : ""));
     }
-    source
-        .entryIntoLibrary()
-        .ifPresent(frame -> lines.add("Your code enters " + path.get(0).module() + " at " + frame));
+    Optional<SourceFrame> entry = source.entryIntoLibrary().filter(unused -> origin == null);
+    entry.ifPresent(
+        frame -> lines.add("Your code enters " + path.get(0).module() + " at " + frame));
     if (source.completedAt() != null) {
       lines.add("Completed by " + source.completedAt().describeUnder(source));
     }
@@ -142,9 +188,9 @@ public final class SourceWords {
                       Collectors.collectingAndThen(
                           Collectors.toList(), calls -> Numbers.firstOf(calls, 3, ", "))));
     }
-    if (source.line() == 0) {
+    if (source.lead().line() == 0 && !(path.isEmpty() && source.cause() == Source.Cause.FACTOR)) {
       lines.add(
-          source.entryIntoLibrary().isPresent()
+          entry.isPresent()
               ? "Install the library's debug symbols to get the line."
               : "Compile with -g to get the line.");
     }

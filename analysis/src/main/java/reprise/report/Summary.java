@@ -189,9 +189,13 @@ public final class Summary {
     add(
         ofSource,
         "  Source (" + SourceWords.label(source) + "): " + SourceWords.headline(source) + ".");
+    if (source.origin() != null) {
+      source.excerpt().ifPresent(excerpt -> add(ofEvidence, "    " + excerpt.quote()));
+    }
     List<String> details = SourceWords.details(group);
+    int evidence = SourceWords.evidence(source).size();
     for (int at = 0; at < details.size(); at++) {
-      add(at <= source.findings().size() ? ofEvidence : ofDetail, "    " + details.get(at));
+      add(at < evidence ? ofEvidence : ofDetail, "    " + details.get(at));
     }
   }
 

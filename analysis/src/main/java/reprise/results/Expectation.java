@@ -27,7 +27,7 @@ public enum Expectation {
     List<Source.Call> unaccepted =
         concerned.stream()
             .filter(source -> !source.liesIn(allowed))
-            .map(Source::call)
+            .map(Source::lead)
             .distinct()
             .toList();
     boolean isExcused = !concerned.isEmpty() && unaccepted.isEmpty() && comparison.gaps().isEmpty();

@@ -1,6 +1,7 @@
 package reprise.source;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import reprise.factor.Aspect;
 import reprise.model.SourceFrame;
@@ -23,6 +24,14 @@ public record Origin(
   public static Origin at(List<SourceFrame> callPath, Aspect aspect) {
     SourceFrame frame = callPath.get(0);
     return new Origin(frame.fileName(), frame.line(), frame.function(), aspect, callPath, null);
+  }
+
+  public SourceFrame frame() {
+    return callPath.get(0);
+  }
+
+  public Optional<CodeExcerpt> excerpt() {
+    return CodeExcerpt.of(frame().file(), line, code);
   }
 
   public Origin with(Source.@Nullable Code around) {

@@ -154,7 +154,7 @@ public record Source(
 
     private String describeWithinLaunch() {
       String place = new SourceFrame(function, file, line, offset).toString().strip();
-      return mpiFunction + (place.isEmpty() ? "" : " in " + place);
+      return mpiFunction + (place.isEmpty() || mpiFunction.isEmpty() ? "" : " in ") + place;
     }
 
     public static Call of(CallPath path) {
@@ -186,6 +186,18 @@ public record Source(
 
   public Call call() {
     return Call.of(path());
+  }
+
+  /** The line to look at: its origin, which has no MPI function, or else its call. */
+  public Call lead() {
+    return origin == null ? call() : Call.of(CallPath.of("", origin.callPath(), mpiLaunch));
+  }
+
+  /** The code of that line. */
+  public Optional<CodeExcerpt> excerpt() {
+    return origin != null
+        ? origin.excerpt()
+        : callPath.stream().findFirst().flatMap(frame -> CodeExcerpt.of(frame.file(), line, code));
   }
 
   /** The id of its call path. */
@@ -266,7 +278,7 @@ public record Source(
         .orElse("");
   }
 
-  /** Whether one of the entries names a function, a file or a library on its call path. */
+  /** Whether one of the entries names a frame of its call path, or of its origin's. */
   public boolean liesIn(List<String> entries) {
     return liesIn(callPath, entries) || (origin != null && liesIn(origin.callPath(), entries));
   }

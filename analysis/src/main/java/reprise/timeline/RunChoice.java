@@ -35,7 +35,8 @@ public final class RunChoice {
 
   /** A failed run and a finished one, or else the two of the worst source's example, or any two. */
   public static List<NamedRun> of(CellResult cell, Finder finder) {
-    Optional<Source> worst = cell.sources().stream().findFirst();
+    Optional<Source> worst =
+        cell.sources().stream().filter(source -> source.cause() != Source.Cause.FACTOR).findFirst();
     List<Integer> ofExample =
         worst.stream()
             .flatMap(source -> Stream.of(source.example().runA(), source.example().runB()))

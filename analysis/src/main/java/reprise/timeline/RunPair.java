@@ -26,7 +26,11 @@ public final class RunPair {
   /** {@code valuesCount} is false where all data that differs is known to be harmless. */
   public RunPair(List<NamedRun> chosen, List<Source> allSources, boolean valuesCount)
       throws IOException {
-    List<Source> sources = allSources.stream().limit(MOST_SOURCES).toList();
+    List<Source> sources =
+        allSources.stream()
+            .filter(source -> source.cause() != Source.Cause.FACTOR)
+            .limit(MOST_SOURCES)
+            .toList();
     List<RunEvents> events = new ArrayList<>();
     List<List<List<int[]>>> turns = new ArrayList<>();
     for (NamedRun named : chosen) {

@@ -7,13 +7,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reprise.comparison.Estimate;
 import reprise.comparison.KernelResult;
 import reprise.report.Findings;
+import reprise.report.SourceWords;
 import reprise.results.CellResult;
 import reprise.results.Measurements;
+import reprise.results.Verdict;
+import reprise.source.Origin;
 import reprise.source.Source;
 import reprise.text.Numbers;
 
@@ -32,12 +36,12 @@ record CellChanges(List<String> changed, List<String> unchanged) {
           "Failed attempts: " + a.failedAttempts() + " -> " + b.failedAttempts() + ".");
     }
     // A side with nothing to compare has no sources, whatever its program does.
-    if (a.matching() != null && b.matching() != null) {
+    if (tellsSources(a) && tellsSources(b)) {
       changes.compareSources(a.sources(), b.sources());
     } else if (!a.sources().isEmpty() || !b.sources().isEmpty()) {
       changes.unchanged.add(
           "Sources: the "
-              + (a.matching() == null ? "first" : "second")
+              + (tellsSources(a) ? "second" : "first")
               + " has too few whole traces to tell.");
     }
     changes.compareKernels(a.kernels(), b.kernels());
@@ -48,6 +52,17 @@ record CellChanges(List<String> changed, List<String> unchanged) {
           sentence("Seconds a run", a.wallSeconds().estimate(), b.wallSeconds().estimate()));
     }
     return changes;
+  }
+
+  private static boolean tellsSources(CellResult cell) {
+    return cell.matching() != null || tellsSourcesWithoutMpi(cell);
+  }
+
+  /** Otherwise it may have sources that nobody has looked for. */
+  static boolean tellsSourcesWithoutMpi(CellResult cell) {
+    return !cell.wasTraced()
+        && !cell.hasTracingOff()
+        && (cell.verdict() == Verdict.DETERMINISTIC || !cell.sources().isEmpty());
   }
 
   private void compareWords(String what, @Nullable Enum<?> a, @Nullable Enum<?> b) {
@@ -62,8 +77,8 @@ record CellChanges(List<String> changed, List<String> unchanged) {
 
   /** An edit above a source moves its line, and it is still the same source. */
   private void compareSources(List<Source> a, List<Source> b) {
-    Map<String, List<String>> before = linesByCall(a);
-    Map<String, List<String>> after = linesByCall(b);
+    Map<String, List<String>> before = linesByCall(a, b);
+    Map<String, List<String>> after = linesByCall(b, a);
     surplus(before, after).forEach(place -> changed.add("Source gone: " + place + "."));
     surplus(after, before).forEach(place -> changed.add("New source: " + place + "."));
     before.forEach(
@@ -76,7 +91,7 @@ record CellChanges(List<String> changed, List<String> unchanged) {
   }
 
   static Stream<String> newSources(CellResult a, CellResult b) {
-    return surplus(linesByCall(b.sources()), linesByCall(a.sources()));
+    return surplus(linesByCall(b.sources(), a.sources()), linesByCall(a.sources(), b.sources()));
   }
 
   /** The places that only one side has, of the calls that it has in more places. */
@@ -92,25 +107,34 @@ record CellChanges(List<String> changed, List<String> unchanged) {
             });
   }
 
-  private static Map<String, List<String>> linesByCall(List<Source> sources) {
+  /** Where the other side knows a call but not its origin, only the calls can be compared. */
+  private static Map<String, List<String>> linesByCall(List<Source> sources, List<Source> others) {
+    Set<String> withoutOrigin =
+        others.stream()
+            .filter(other -> other.origin() == null)
+            .map(CellChanges::callOf)
+            .collect(Collectors.toSet());
     Map<String, List<String>> places = new LinkedHashMap<>();
     Set<String> seen = new HashSet<>();
     for (Source source : sources) {
-      String place = source.call().describe() + ", " + Findings.word(source.cause());
+      Origin origin = source.origin();
+      String place = SourceWords.name(source) + ", " + Findings.word(source.cause());
+      String key =
+          origin == null || withoutOrigin.contains(callOf(source))
+              ? callOf(source)
+              : String.join(" ", origin.file(), origin.function(), origin.aspect().factor().name());
       if (seen.add(place)) {
-        places
-            .computeIfAbsent(
-                String.join(
-                    " ",
-                    source.file(),
-                    source.function(),
-                    source.mpiFunction(),
-                    source.cause().name()),
-                unused -> new ArrayList<>())
-            .add(place);
+        places.computeIfAbsent(key, unused -> new ArrayList<>()).add(place);
       }
     }
     return places;
+  }
+
+  private static String callOf(Source source) {
+    return source.cause() == Source.Cause.FACTOR
+        ? String.valueOf(source.because())
+        : String.join(
+            " ", source.file(), source.function(), source.mpiFunction(), source.cause().name());
   }
 
   private void compareKernels(List<KernelResult> a, List<KernelResult> b) {

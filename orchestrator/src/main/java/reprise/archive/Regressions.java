@@ -56,7 +56,7 @@ public final class Regressions {
           "Only " + b.runs() + " of " + Numbers.counted(b.plannedRuns(), "run") + " finished.");
     }
     // Untraced runs had no sources, whatever their program did.
-    if (a.totals().events() > 0) {
+    if (a.wasTraced() || CellChanges.tellsSourcesWithoutMpi(a)) {
       CellChanges.newSources(a, b).forEach(place -> found.add("New source: " + place + "."));
     }
     return found;

@@ -8,6 +8,7 @@ import reprise.comparison.Comparison;
 import reprise.directory.CellInventory;
 import reprise.directory.Inventory;
 import reprise.report.Findings;
+import reprise.report.SourceWords;
 import reprise.results.Diagnosis;
 import reprise.results.Judgement;
 import reprise.source.Source;
@@ -42,10 +43,13 @@ public final class Interim {
     line.append('.');
     for (Source source : diagnosis.sources().stream().limit(1).toList()) {
       line.append(
-          " A source (%s) is %s."
-              .formatted(Findings.word(source.cause()), source.call().describe()));
+          source.origin() != null || source.cause() == Source.Cause.FACTOR
+              ? " " + SourceWords.headline(source) + "."
+              : " A source (%s) is %s."
+                  .formatted(Findings.word(source.cause()), SourceWords.name(source)));
     }
     diagnosis.sources().stream()
+        .filter(source -> source.origin() == null)
         .flatMap(source -> Stream.ofNullable(source.because()))
         .findFirst()
         .filter(factor -> line.indexOf(factor.cause()) < 0)

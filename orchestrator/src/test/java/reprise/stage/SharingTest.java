@@ -7,9 +7,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import reprise.factor.Aspect;
 import reprise.files.Json;
+import reprise.graph.CallPath;
+import reprise.model.SourceFrame;
 import reprise.results.Measurements;
 import reprise.results.Results;
+import reprise.source.Origin;
+import reprise.source.Source;
 
 class SharingTest {
   @Test
@@ -18,6 +23,24 @@ class SharingTest {
 
     assertThat(Json.text(Sharing.withoutLaunch().shareable(stored, Results.class)))
         .isEqualTo(Json.text(stored));
+  }
+
+  @Test
+  void anOriginsPathsAndCodeAreCovered() {
+    List<SourceFrame> path = List.of(new SourceFrame("main", "/password=halibut/x.c", 1, 0));
+    var code = new Source.Code(1, List.of("char *api_key = \"swordfish\", *sums = malloc(n);"));
+    Source source =
+        Source.at(
+                CallPath.of("", List.of(), null),
+                Source.Cause.FACTOR,
+                new Source.Example(0, 0, "", 0, ""),
+                List.of(),
+                List.of())
+            .with(Origin.at(path, Aspect.HEAP).with(code));
+
+    assertThat(Json.text(Sharing.withoutLaunch().shareable(source, Source.class)))
+        .contains("*sums = malloc(n);")
+        .doesNotContain("halibut", "swordfish");
   }
 
   @Test
