@@ -1,5 +1,6 @@
 package reprise.diagnosis;
 
+import reprise.results.Agreement;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,9 @@ final class Examination {
 
   private boolean variesByItself;
 
+  /** Whether the run in which everything is varied at once differs, or has failed. */
+  private final boolean isDisturbed;
+
   Examination(
       Comparison comparison,
       Evidence evidence,
@@ -58,14 +62,25 @@ final class Examination {
     boolean canFollow =
         run != null && inquiry.mayExperiment() && ReplayPlan.obstacleIn(run).isEmpty();
     plan = run != null && canFollow ? ReplayPlan.of(run) : null;
+    ReplayPlan choices = plan != null && plan.hasChoices() ? plan : null;
+    boolean variesInCalls = findings.has(cause -> cause == Source.Cause.PROGRAM);
+    boolean triesLuck = inquiry.mayExperiment() && base.hasRecord() && !evidence.others().isEmpty();
+    var hopeful = new Experiments(evidence, inquiry, choices, variesInCalls, triesLuck);
+    var hopefulOutputs = new OutputFindings(evidence, hopeful);
+    isDisturbed = triesLuck && isDisturbed(hopeful, hopefulOutputs);
     experiments =
-        new Experiments(
-            evidence,
-            inquiry,
-            plan != null && plan.hasChoices() ? plan : null,
-            findings.has(cause -> cause == Source.Cause.PROGRAM));
-    outputs = new OutputFindings(evidence, experiments);
+        isDisturbed ? new Experiments(evidence, inquiry, choices, variesInCalls, false) : hopeful;
+    outputs = isDisturbed ? new OutputFindings(evidence, experiments) : hopefulOutputs;
     values = new ValueFindings(evidence, experiments, questions.allowed());
+  }
+
+  /** Such a run cannot also show what is a measured time, so that takes one of its own. */
+  private boolean isDisturbed(Experiments hopeful, OutputFindings found) throws IOException {
+    Optional<Trial> run = hopeful.withAllVaried();
+    return run.isPresent()
+        && (!run.get().hasFinished()
+            || Evidence.haveOtherEvents(base, run.get())
+            || found.haveResultThatDiffersIn(run.get()));
   }
 
   void conclude() throws IOException {
@@ -91,12 +106,37 @@ final class Examination {
     var causes = new Causes(evidence, inquiry, experiments, outputs, values, findings);
     causes.add(
         varied, variesByItself, prediction == null ? List.of() : prediction.conflictsInWindows());
+    boolean hasChangedValues = seekOrigins(causes);
     var conclusions = new Conclusions(evidence, questions, experiments, findings);
     if (prediction != null) {
       conclusions.concludeValues(
           values, outputs, causes.reasonOfResults(), comparison.gaps().isEmpty(), inquiry.isOpen());
     }
+    if (hasChangedValues) {
+      findings.values = Agreement.DIFFERS;
+    }
     conclusions.concludeOutputs(outputs, causes.reasonOfResults());
+  }
+
+  /** Returns whether a run that it has varied sent other data. */
+  private boolean seekOrigins(Causes causes) throws IOException {
+    if (inquiry.isOpen() || !base.hasRecord() || (!isDisturbed && causes.reasons().isEmpty())) {
+      return false;
+    }
+    List<Source> ofValues =
+        findings.sources.stream().filter(source -> source.cause() == Source.Cause.VALUE).toList();
+    Reasons.Symptom isKnownDifference =
+        (a, b) -> {
+          boolean differs = Evidence.haveOtherEvents(a, b) || outputs.showInResults(a, b);
+          // Where results differ, data that differs beside them may be for a mere statistic.
+          for (Source source : outputs.differ() ? List.<Source>of() : ofValues) {
+            differs = differs || values.differAt(source, a, b);
+          }
+          return differs;
+        };
+    var origins = new Origins(evidence, experiments, outputs, isKnownDifference, findings);
+    origins.seek(causes.reasons(), causes.witnesses());
+    return origins.hasChangedValues();
   }
 
   /** Equal events leave open how probes and picks fell, so its steps are compared. */
