@@ -86,12 +86,25 @@ public record Answer(String headline, List<String> about, CellResult cell, boole
         : ", in which Reprise varied " + factor.cause() + ".";
   }
 
+  private String replayIn(String directory) {
+    return "reprise replay " + directory + (hasOtherCells ? " --cell " + cell.id() : "");
+  }
+
+  /** For a source that lies in memory. */
+  Optional<NextStep> memcheckStep(String directory) {
+    return cell.sources().stream()
+        .filter(source -> source.because() == Factor.MEMORY && !cell.ran().command().isEmpty())
+        .findFirst()
+        .map(source -> source.cause() == Source.Cause.FACTOR ? "" : " " + source.example().rank())
+        .map(rank -> new NextStep("To see where unset memory is used", replayIn(directory) + " --valgrind" + rank));
+  }
+
   /** {@code directory} is the results directory as a word of the shell. */
   List<NextStep> nextSteps(String directory) {
     if (cell.ran().command().isEmpty()) {
       return List.of();
     }
-    String replay = "reprise replay " + directory + (hasOtherCells ? " --cell " + cell.id() : "");
+    String replay = replayIn(directory);
     Optional<Failure> failure = failuresOf(cell).stream().findFirst();
     // A run without positions has no trace to follow.
     if (failure.isPresent() && !failure.get().positions().isEmpty()) {

@@ -63,7 +63,7 @@ public final class Summary {
   private String lastGrounds = "";
 
   /** {@code directory} is the results directory as the user would name it. */
-  public Summary(Results results, String directory, Highlighter highlighter) {
+  public Summary(Results results, String directory, boolean hasValgrind, Highlighter highlighter) {
     this.directory = directory;
     this.highlighter = highlighter;
     Answer answer = Answer.of(results);
@@ -83,8 +83,9 @@ public final class Summary {
     add(Priority.ANSWER, "");
     Answer.certaintyOf(answer.cell())
         .ifPresent(sentence -> add(Priority.CAUSE, "How sure: " + sentence));
-    answer
-        .nextSteps(Shell.quote(directory))
+    Stream.concat(
+            answer.nextSteps(Shell.quote(directory)).stream(),
+            answer.memcheckStep(Shell.quote(directory)).filter(step -> hasValgrind).stream())
         .forEach(step -> add(Priority.ANSWER, step.purpose() + ": " + step.command()));
   }
 

@@ -81,7 +81,7 @@ class OriginWordsTest {
   }
 
   private static String summary(Results results) {
-    return String.join("\n", new Summary(results, "out", (standing, text) -> text).inFull());
+    return String.join("\n", new Summary(results, "out", true, (standing, text) -> text).inFull());
   }
 
   private String page(Results results) throws IOException {

@@ -292,7 +292,7 @@ class ReportTest {
         IntStream.range(0, 60)
             .mapToObj(i -> cell("cell-" + i, Map.of(), rising(), Published.NOTHING))
             .toList();
-    var summary = new Summary(Results.of("s", cells), "out", (standing, text) -> text);
+    var summary = new Summary(Results.of("s", cells), "out", false, (standing, text) -> text);
 
     assertThat(summary.inFull()).hasSizeGreaterThan(300);
     assertThat(summary.onOneScreen())

@@ -1,5 +1,8 @@
 package reprise.cli;
 
+import reprise.rerun.MemcheckReport;
+import reprise.runner.Memcheck;
+import reprise.runner.TaskList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,11 +66,27 @@ final class ReplayCommand implements Callable<Integer> {
       description = "Puts that rank under gdb, on this machine, while the others wait.")
   private @Nullable Integer debuggedRank;
 
+  @Option(
+      names = "--valgrind",
+      paramLabel = "RANK",
+      arity = "0..1",
+      fallbackValue = "0",
+      description =
+          "Puts that rank, or a program without MPI, under valgrind's memcheck, and shows its"
+              + " report. Default: rank 0 of run 1.")
+  private @Nullable Integer checkedRank;
+
   @Mixin private TrustOption trust = new TrustOption();
   @Mixin private SiteOptions where = new SiteOptions();
 
   @Override
   public Integer call() throws IOException {
+    if (checkedRank != null && debuggedRank != null) {
+      throw new BadInputException("give either --gdb or --valgrind");
+    }
+    if (checkedRank != null && number == null && !takesFailed) {
+      number = 1;
+    }
     if (takesFailed == (number != null)) {
       throw new BadInputException("say which run to replay, with either --run N or --failed");
     }
@@ -107,6 +126,7 @@ final class ReplayCommand implements Callable<Integer> {
     } else if (debuggedRank != null) {
       throw new BadInputException("--gdb takes a rank, and " + recorded.name() + " had none");
     }
+    var how = new TaskList.Replay(debuggedRank, memcheck(intent, run, toolchains));
     List<String> changes =
         new ChangeFinder(directory, intent.site(), Path.of(intent.origin().folder()), toolchains)
             .changes(cell);
@@ -116,7 +136,13 @@ final class ReplayCommand implements Callable<Integer> {
     Terminal.say("Replaying " + recorded.name() + " of " + cell.id() + ".");
     ReplayPlan plan = run == null ? null : ReplayPlan.of(run);
     ReplayJob job = ReplayJob.of(directory, intent, cell, recorded, plan);
-    Path folder = job.run(Main.tools(), toolchains, debuggedRank);
+    if (how.memcheck() != null) {
+      Terminal.say("No time limit ends it. Valgrind's logs are in " + Terminal.shown(job.folder()));
+    }
+    Path folder = job.run(Main.tools(), toolchains, how);
+    if (how.memcheck() != null) {
+      MemcheckReport.in(job.folder()).forEach(Terminal::say);
+    }
     var made =
         new FailedRun(recorded.number(), folder, directory.root().relativize(folder).toString());
     int code = conclude(made, run, plan);
@@ -125,10 +151,10 @@ final class ReplayCommand implements Callable<Integer> {
     }
     ReplayReview review = ReplayReview.of(cell, recorded, folder);
     review.sentences().forEach(Terminal::say);
-    // A program that was rebuilt or debugged is meant to say something else.
+    // A program that was rebuilt or runs under a tool is meant to say something else.
     return review.hasVaried()
             && changes.stream().allMatch(ChangeFinder::isOfVariable)
-            && debuggedRank == null
+            && !how.mayTakeAnyTime()
         ? ExitCode.EXPECTATION_BROKEN
         : ExitCode.DONE;
   }
@@ -166,19 +192,37 @@ final class ReplayCommand implements Callable<Integer> {
     if (debuggedRank == null) {
       return;
     }
-    if (debuggedRank < 0 || debuggedRank >= run.ranks().size()) {
-      throw new BadInputException(
-          "--gdb " + debuggedRank + ": the run has the ranks 0 to " + (run.ranks().size() - 1));
-    }
+    requireRank("--gdb", debuggedRank, run.ranks().size());
     if (intent.site().capabilities().allocates()) {
       throw new BadInputException(
           "--gdb needs the rank on this machine. Go to a compute node, and add --scheduler local.");
     }
+    requireProgram("gdb", intent, toolchains);
+  }
+
+  private @Nullable Memcheck memcheck(Intent intent, @Nullable IndexedRun run, Toolchains toolchains)
+      throws IOException {
+    if (checkedRank == null) {
+      return null;
+    }
+    requireRank("--valgrind", checkedRank, run == null ? 1 : run.ranks().size());
+    requireProgram("valgrind", intent, toolchains);
+    return new Memcheck(run == null ? null : checkedRank);
+  }
+
+  private static void requireRank(String option, int rank, int ranks) {
+    if (rank < 0 || rank >= ranks) {
+      throw new BadInputException(option + " " + rank + ": the run has the ranks 0 to " + (ranks - 1));
+    }
+  }
+
+  private static void requireProgram(String name, Intent intent, Toolchains toolchains)
+      throws IOException {
     if (!toolchains
         .environment(intent.site().software())
-        .run(List.of("gdb", "--version"), Path.of("").toAbsolutePath())
+        .run(List.of(name, "--version"), Path.of("").toAbsolutePath())
         .succeeded()) {
-      throw new BadInputException("--gdb needs gdb, which was not found");
+      throw new BadInputException("--" + name + " needs " + name + ", which was not found");
     }
   }
 

@@ -1,5 +1,7 @@
 package reprise.cli;
 
+import java.io.File;
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine;
@@ -26,7 +28,12 @@ final class SummaryPrinter {
   }
 
   static Summary summaryOf(Results results, ResultsDirectory directory) {
-    return new Summary(results, Terminal.shown(directory.root()), SummaryPrinter::coloured);
+    return new Summary(results, Terminal.shown(directory.root()), hasValgrind(), SummaryPrinter::coloured);
+  }
+
+  private static boolean hasValgrind() {
+    return Stream.of(System.getenv().getOrDefault("PATH", "").split(":", -1))
+        .anyMatch(folder -> new File(folder, "valgrind").canExecute());
   }
 
   /** picocli allows colour only on a terminal, and not under NO_COLOR. */

@@ -173,14 +173,14 @@ public final class JobWriter {
    * The one job of a replay, whose request lies in {@code own}, a folder of the results directory.
    */
   public JobSet writeReplay(
-      PlannedCell cell, String own, String name, @Nullable Integer debuggedRank)
+      PlannedCell cell, String own, String name, TaskList.Replay replay)
       throws IOException {
     folder = own;
     addTraceArrays(
         needOf(cell),
         List.of(List.of(List.of(Launch.Share.ofFollowUps(cell.fingerprint(), List.of(name))))),
         Map.of(),
-        new TaskList.Replay(debuggedRank));
+        replay);
     return new JobSet(entries, files, List.of());
   }
 

@@ -1,5 +1,6 @@
 package reprise.rerun;
 
+import reprise.runner.TaskList;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -103,33 +104,38 @@ public final class ReplayJob {
         new SchedulerCommands(Duration.ofMillis(intent.site().limits().commandTimeoutMillis()));
   }
 
+  /** Of the job's own files, among them valgrind's logs. */
+  public Path folder() {
+    return folder;
+  }
+
   /** Shows the program's output as it comes, and returns the folder of the run that was made. */
-  public Path run(Tools tools, Toolchains toolchains, @Nullable Integer debuggedRank)
+  public Path run(Tools tools, Toolchains toolchains, TaskList.Replay how)
       throws IOException {
     var logs = new LiveLogs(() -> currentFolder(new CellFolder(folder).followUps().run(NAME)));
     try {
-      return make(tools, toolchains, debuggedRank);
+      return make(tools, toolchains, how);
     } finally {
       logs.finish();
     }
   }
 
   Path runQuietly(Tools tools, Toolchains toolchains) throws IOException {
-    return make(tools, toolchains, null);
+    return make(tools, toolchains, TaskList.Replay.PLAIN);
   }
 
-  private Path make(Tools tools, Toolchains toolchains, @Nullable Integer debuggedRank)
+  private Path make(Tools tools, Toolchains toolchains, TaskList.Replay how)
       throws IOException {
     FollowUpFolder runs = new CellFolder(folder).followUps();
     runs.request(
         NAME,
         request,
-        debuggedRank == null ? cell.recipe().timeoutMillis() : 0,
+        how.mayTakeAnyTime() ? 0 : cell.recipe().timeoutMillis(),
         recordedFolder.map(Path::toString).orElse(""));
     tools.install(directory, intent.site());
     JobSet jobs =
         new JobWriter(intent, directory.root(), 0, tools, toolchains)
-            .writeReplay(cell, directory.root().relativize(folder).toString(), NAME, debuggedRank);
+            .writeReplay(cell, directory.root().relativize(folder).toString(), NAME, how);
     for (Map.Entry<String, String> file : jobs.files().entrySet()) {
       Files.writeString(folder.resolve(file.getKey()), file.getValue());
     }
@@ -142,7 +148,7 @@ public final class ReplayJob {
             List.of(),
             job.runsInSubmitter());
     Path end = JobEnd.fileIn(folder, job.job().label(), 1);
-    follow(job.job(), id, end, debuggedRank != null);
+    follow(job.job(), id, end, how.debuggedRank() != null);
     if (!Files.isDirectory(runs.run(NAME))) {
       throw new IOException(
           "The replay was not made. " + LogTail.of(folder.resolve(job.job().label() + ".1.log")));

@@ -73,7 +73,7 @@ final class FolderAttempt implements Attempt {
     // Under a debugger, a deadlock is there to be looked at.
     boolean isWatched =
         recipe.tracer() != null
-            && (tasks.replay() == null || tasks.replay().debuggedRank() == null);
+            && (tasks.replay() == null || !tasks.replay().mayTakeAnyTime());
     memory.noteBeforeRun();
     boolean hasSucceeded = false;
     try (var watch = new RunWatch(node.job, folder.traces(), start.catchesLaunchers())) {

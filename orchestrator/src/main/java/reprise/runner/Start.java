@@ -1,5 +1,6 @@
 package reprise.runner;
 
+import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,6 +80,16 @@ final class Start {
       words = throughShell(scripts);
       program = words.get(0);
     }
+    Memcheck memcheck = memcheck();
+    if (memcheck != null && memcheck.rank() == null && (cell.startsDirectly() || !recipe.script().isEmpty())) {
+      // Any other command goes through rank.bash.
+      List<String> checked = new ArrayList<>(List.of("/usr/bin/env"));
+      checked.addAll(memcheckWords());
+      checked.add(program);
+      checked.addAll(words.subList(1, words.size()));
+      words = checked;
+      program = words.get(0);
+    }
     String stdin = cell.inRoot(recipe.files().stdin());
     return new Keeper.Command(
         program,
@@ -89,6 +100,15 @@ final class Start {
             stdin.isEmpty() ? Keeper.NOTHING : Path.of(stdin), folder.stdout(), folder.stderr()),
         order.timeoutMillis(),
         catchesLaunchers() && order.fixes(Factor.MEMORY));
+  }
+
+  @Nullable Memcheck memcheck() {
+    TaskList.Replay replay = cell.node.job.tasks().replay();
+    return replay == null ? null : replay.memcheck();
+  }
+
+  List<String> memcheckWords() {
+    return Memcheck.words(order.folder().path());
   }
 
   private List<String> throughShell(StartScripts scripts) throws IOException {

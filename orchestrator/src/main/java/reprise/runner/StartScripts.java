@@ -88,6 +88,9 @@ final class StartScripts {
     set("runners_id", ProcessHandle.current().pid());
     set("runners_step", environment.getOrDefault("SLURM_STEP_ID", ""));
     set("runners_flux_job", environment.getOrDefault("FLUX_JOB_ID", ""));
+    Memcheck memcheck = start.memcheck();
+    set("checked_rank", memcheck == null || memcheck.rank() == null ? "" : memcheck.rank());
+    setList("checker", memcheck == null ? List.of() : start.memcheckWords());
     Map<String, String> ofCell = start.cellVariables();
     setList("cell_variables", settings(ofCell));
     setList("rank_variables", settings(rankVariables(ofCell)));
@@ -110,8 +113,10 @@ final class StartScripts {
     Map<String, String> variables = new LinkedHashMap<>(start.runVariables());
     Recipe.Tracer tracer = recipe.tracer();
     if (tracer != null) {
+      // To digest a message is to read its padding too, which valgrind would hold against the program.
+      boolean digests = recipe.observation().checks().values() && start.memcheck() == null;
       variables.put("REPRISE_CALL_PATHS", tracer.callPaths() ? "1" : "0");
-      variables.put("REPRISE_VALUES", recipe.observation().checks().values() ? "1" : "0");
+      variables.put("REPRISE_VALUES", digests ? "1" : "0");
       variables.put("REPRISE_NOISE_NS", String.valueOf(tracer.noiseMicros() * 1000));
     }
     if (recipe.observation().maxTraceBytes() > 0) {

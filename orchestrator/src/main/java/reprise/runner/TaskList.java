@@ -87,7 +87,14 @@ public record TaskList(
   }
 
   /** Its run is stored in the list's own folder, and the cell's is not touched. */
-  public record Replay(@Nullable Integer debuggedRank) {}
+  public record Replay(@Nullable Integer debuggedRank, @Nullable Memcheck memcheck) {
+    public static final Replay PLAIN = new Replay(null, null);
+
+    /** Whether a tool may hold a rank up for any time, so that waiting proves nothing. */
+    public boolean mayTakeAnyTime() {
+      return debuggedRank != null || memcheck != null;
+    }
+  }
 
   public static TaskList read(Path file) throws IOException {
     return Json.read(file, TaskList.class, FORMAT);

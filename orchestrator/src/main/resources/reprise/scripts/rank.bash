@@ -25,8 +25,10 @@ report_start() {
 
 if (($1 == 0)); then
   rank=0 tracer='' places=$places_of_script
+  [[ -z $checked_rank ]] || checker=()
 else
   report_start
+  [[ $rank == "$checked_rank" ]] || checker=()
   places+="$rank $logs"
 fi
 [[ -z $recorder ]] || export REPRISE_PLACES=$places
@@ -54,6 +56,7 @@ describe_rank
 if [[ -n $name_on_path ]] && hash -- "$name_on_path" 2>/dev/null && [[ ${BASH_CMDS[$name_on_path]-} == "$1" ]]; then
   set -- "$name_on_path" "${@:2}"
 fi
+set -- "${checker[@]}" "$@"
 # Some containers forbid fixed addresses.
 [[ -z $fixes_addresses ]] || ! setarch -R true 2>/dev/null || set -- setarch -R "$@"
 set -- "${tool[@]}" "$@"
