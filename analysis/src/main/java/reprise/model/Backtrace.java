@@ -25,11 +25,24 @@ public final class Backtrace {
 
   /** A heading and a line for each frame of the lowest rank that has one; empty if none has. */
   public static List<String> describe(Path attempt, Symbols symbols) throws IOException {
-    Optional<Matcher> first =
-        Folders.names(attempt).stream()
-            .map(NAME::matcher)
-            .filter(Matcher::matches)
-            .min(Comparator.comparingInt(name -> Integer.parseInt(name.group(1))));
+    Optional<Matcher> first = firstIn(attempt);
+    if (first.isEmpty()) {
+      return List.of();
+    }
+    return Stream.concat(
+            Stream.of(
+                "rank "
+                    + first.get().group(1)
+                    + " got "
+                    + SIGNALS.getOrDefault(first.get().group(2), "a signal")
+                    + " in"),
+            frames(attempt, symbols).stream().limit(FRAMES_SHOWN).map(frame -> "  " + frame))
+        .toList();
+  }
+
+  /** Those of the same rank, innermost first. */
+  public static List<SourceFrame> frames(Path attempt, Symbols symbols) throws IOException {
+    Optional<Matcher> first = firstIn(attempt);
     if (first.isEmpty()) {
       return List.of();
     }
@@ -42,16 +55,13 @@ public final class Backtrace {
                     new CallSite.Address(
                         frame.group(1), Long.parseUnsignedLong(frame.group(2), 16)))
             .toList();
-    return Stream.concat(
-            Stream.of(
-                "rank "
-                    + first.get().group(1)
-                    + " got "
-                    + SIGNALS.getOrDefault(first.get().group(2), "a signal")
-                    + " in"),
-            symbols.pathOf(new CallSite("", frames)).stream()
-                .limit(FRAMES_SHOWN)
-                .map(frame -> "  " + frame))
-        .toList();
+    return symbols.pathOf(new CallSite("", frames));
+  }
+
+  private static Optional<Matcher> firstIn(Path attempt) throws IOException {
+    return Folders.names(attempt).stream()
+        .map(NAME::matcher)
+        .filter(Matcher::matches)
+        .min(Comparator.comparingInt(name -> Integer.parseInt(name.group(1))));
   }
 }

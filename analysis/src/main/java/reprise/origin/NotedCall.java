@@ -3,7 +3,6 @@ package reprise.origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
-import java.util.regex.Pattern;
 import reprise.factor.Aspect;
 import reprise.factor.Selection;
 import reprise.model.CallSite;
@@ -12,18 +11,6 @@ import reprise.model.Symbols;
 
 /** One call through which a factor came in, with all frames that led to it, the innermost first. */
 public final class NotedCall {
-  /** Where the system and package managers keep libraries, headers and modules. */
-  private static final Pattern INSTALLED =
-      Pattern.compile(
-          "/(usr|lib|lib64|opt)/.*|.*/(lib(64)?/python[^/]*|include/c\\+\\+|opt/spack)/.*"
-              + "|.*/libpython[^/]*|<.*");
-
-  /** What compilers link every program with. */
-  private static final Pattern RUNTIME =
-      Pattern.compile(".*/(ld|lib(c|stdc\\+\\+|c\\+\\+|gfortran|gomp|i?omp5?|pthread|mpi))[-.][^/]*");
-
-  private static final Pattern MIRROR = Pattern.compile(".*/attempts/[^/]+/mirror(?=/)");
-
   /** As recorder/factors/call_notes.c hashes frames. */
   private static final int PAGE = 4096;
 
@@ -32,7 +19,8 @@ public final class NotedCall {
   /**
    * What a search makes of a call.
    *
-   * @param path from the user's innermost line outwards; empty if it has none, as while Python starts
+   * @param path from the user's innermost line outwards; empty if it has none, as while Python
+   *     starts
    * @param hasLine whether that is known by its line, and not only by its library
    */
   public record Located(
@@ -57,21 +45,17 @@ public final class NotedCall {
     if (!own.path().isEmpty() || isInPython) {
       return own.path().isEmpty() ? locateInPython() : own;
     }
-    return locate(symbols, (module, frame) -> !RUNTIME.matcher(module).matches(), false);
+    return locate(symbols, (module, frame) -> !OwnCode.isRuntime(module), false);
   }
 
   /** The interpreter is none of the user's code, wherever it lies. */
   private boolean isUsers(String module, SourceFrame frame) {
-    boolean isOwnModule = module.equals(program) ? !isInPython : !isInstalled(module);
-    return isOwnModule && frame.line() > 0 && !isInstalled(frame.file());
+    boolean isOwnModule = module.equals(program) ? !isInPython : !OwnCode.isInstalled(module);
+    return isOwnModule && frame.line() > 0 && !OwnCode.isInstalled(frame.file());
   }
 
-  /** A campaign's own folder may lie anywhere. */
-  private static boolean isInstalled(String path) {
-    return INSTALLED.matcher(MIRROR.matcher(path).replaceFirst("/mirror")).matches();
-  }
-
-  private Located locate(Symbols symbols, BiPredicate<String, SourceFrame> counts, boolean hasLine) {
+  private Located locate(
+      Symbols symbols, BiPredicate<String, SourceFrame> counts, boolean hasLine) {
     for (int at = 0; at < frames.size(); at++) {
       List<CallSite.Frame> outwards = List.copyOf(frames.subList(at, frames.size()));
       List<SourceFrame> inlined = symbols.pathOf(new CallSite("", outwards.subList(0, 1)));
@@ -94,11 +78,14 @@ public final class NotedCall {
   private Located locateInPython() {
     List<SourceFrame> path =
         pythonLines.stream()
-            .dropWhile(line -> isInstalled(line.file()))
+            .dropWhile(line -> OwnCode.isInstalled(line.file()))
             .map(
                 line ->
                     new SourceFrame(
-                        line.function(), MIRROR.matcher(line.file()).replaceFirst(""), line.line(), 0))
+                        line.function(),
+                        OwnCode.MIRROR.matcher(line.file()).replaceFirst(""),
+                        line.line(),
+                        0))
             .toList();
     if (path.isEmpty()) {
       return new Located(path, false, true, placeOf(frames.size(), ""));

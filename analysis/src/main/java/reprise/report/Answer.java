@@ -96,7 +96,11 @@ public record Answer(String headline, List<String> about, CellResult cell, boole
         .filter(source -> source.because() == Factor.MEMORY && !cell.ran().command().isEmpty())
         .findFirst()
         .map(source -> source.cause() == Source.Cause.FACTOR ? "" : " " + source.example().rank())
-        .map(rank -> new NextStep("To see where unset memory is used", replayIn(directory) + " --valgrind" + rank));
+        .map(
+            rank ->
+                new NextStep(
+                    "To see where unset memory is used",
+                    replayIn(directory) + " --valgrind" + rank));
   }
 
   /** {@code directory} is the results directory as a word of the shell. */

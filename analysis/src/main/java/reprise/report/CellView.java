@@ -188,6 +188,7 @@ final class CellView {
                         cell.failures().contains(failure),
                         failure.describe(),
                         failure.errorLine(),
+                        failure.lastLines().stream().map(CodeExcerpt::place).toList(),
                         failure.backtrace(),
                         failure.positions()),
                 LinkedHashMap::new,
@@ -214,6 +215,9 @@ final class CellView {
             + (others.isEmpty() ? "" : ", like " + Numbers.stretches(others) + ","),
         failure.describe(),
         unlessEmpty(failure.errorLine()),
+        failure.lastLines().stream()
+            .map(excerpt -> new Page.Excerpt(excerpt.place(), true, codeLines(excerpt)))
+            .toList(),
         Stream.concat(failure.backtrace().stream(), failure.positions().stream())
             .limit(isFull ? 30 : 4)
             .toList(),

@@ -91,6 +91,7 @@ public final class JunitReport {
       details.add(
           "Run " + failure.run() + " " + failure.describe() + "; see " + failure.errorLog());
       details.add(failure.errorLine());
+      failure.lastLines().forEach(excerpt -> details.add(excerpt.quote()));
       details.addAll(failure.backtrace());
     }
     details.addAll(cell.notes());

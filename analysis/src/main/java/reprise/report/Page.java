@@ -88,6 +88,9 @@ record Page(
       String where,
       String example) {}
 
+  /** The code around a place, such as "solver.c:13". */
+  record Excerpt(String place, boolean hasCode, List<CodeLine> code) {}
+
   /** One line of the code around a source. */
   record CodeLine(int number, String text, boolean isSource) {}
 
@@ -104,6 +107,7 @@ record Page(
       String title,
       String cause,
       List<String> errorLine,
+      List<Excerpt> lastLines,
       List<String> positions,
       String log,
       String logAddress,

@@ -173,6 +173,7 @@ public final class Summary {
             + " "
             + failure.describe()
             + (failure.errorLine().isEmpty() ? "." : ": " + failure.errorLine()));
+    failure.lastLines().forEach(excerpt -> add(ofCause, "    " + excerpt.quote()));
     for (List<String> places : List.of(failure.backtrace(), failure.positions())) {
       for (int at = 0; at < places.size(); at++) {
         add(

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reprise.model.MpiLaunch;
+import reprise.source.CodeExcerpt;
 
 /**
  * An attempt that the program ended badly.
@@ -13,6 +14,7 @@ import reprise.model.MpiLaunch;
  * @param mpiLaunch the one that did not finish, if the run had several
  * @param positions where the ranks stood
  * @param backtrace of a rank that crashed
+ * @param lastLines of the user's own code: the one that crashed, and the one that the runtime named
  * @param log its standard error, relative to the results directory
  * @param logTail the end of that log
  * @param errorLine what the program itself said of it; empty for nothing
@@ -24,6 +26,7 @@ public record Failure(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable MpiLaunch mpiLaunch,
     List<String> positions,
     List<String> backtrace,
+    List<CodeExcerpt> lastLines,
     String log,
     String logTail,
     String errorLine,
@@ -33,6 +36,13 @@ public record Failure(
     backtrace = requireNonNullElse(backtrace, List.of());
     errorLine = requireNonNullElse(errorLine, "");
     errorLog = requireNonNullElse(errorLog, log);
+    // Nor did 0.2.0 store this.
+    lastLines = requireNonNullElse(lastLines, List.of());
+  }
+
+  public Failure with(List<CodeExcerpt> lines) {
+    return new Failure(
+        run, cause, mpiLaunch, positions, backtrace, lines, log, logTail, errorLine, errorLog);
   }
 
   /** Such as "ended in a deadlock in MPI launch 2 (icoFoam)". */

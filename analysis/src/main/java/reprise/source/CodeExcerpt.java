@@ -22,12 +22,13 @@ public record CodeExcerpt(String file, int line, Source.Code code) {
         .strip();
   }
 
-  /** Such as "solver.c:13 | sums = malloc(size);". */
+  /** Such as "solver.c:13". */
+  public String place() {
+    return file.substring(file.lastIndexOf('/') + 1) + ":" + line;
+  }
+
+  /** The place and the line, for a terminal. */
   public String quote() {
-    return file.substring(file.lastIndexOf('/') + 1)
-        + ":"
-        + line
-        + " | "
-        + text().replaceAll("\\p{Cc}", " ");
+    return place() + " | " + text().replaceAll("\\p{Cc}", " ");
   }
 }

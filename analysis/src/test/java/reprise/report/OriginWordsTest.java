@@ -21,6 +21,7 @@ import reprise.model.SourceFrame;
 import reprise.results.CellResult;
 import reprise.results.Diagnosis;
 import reprise.results.Expectation;
+import reprise.results.Invocation;
 import reprise.results.Measurements;
 import reprise.results.Published;
 import reprise.results.Results;
@@ -73,7 +74,8 @@ class OriginWordsTest {
         List.of(
             CellResult.of(
                 subject,
-                CellResult.Attempts.NONE_FAILED,
+                new CellResult.Attempts(
+                    new Invocation("./solver", List.of()), List.of(), 0, List.of(), List.of()),
                 Comparison.OF_NO_RUNS,
                 diagnosis,
                 Measurements.NONE,
@@ -132,6 +134,16 @@ class OriginWordsTest {
     Source afterEdit = new CodeFinder(List.of(folder), Instant.EPOCH, text -> text).addTo(source);
     assertThat(afterEdit.excerpt()).isEmpty();
     assertThat(afterEdit.code()).isNull();
+  }
+
+  @Test
+  void valgrindIsOfferedForMemoryWhereItIsInstalled() {
+    Results ofMemory = results(List.of(), from(Aspect.HEAP, 7));
+
+    assertThat(summary(ofMemory)).endsWith("reprise replay out --valgrind 0");
+    assertThat(new Summary(ofMemory, "out", false, (standing, text) -> text).inFull())
+        .noneMatch(line -> line.contains("valgrind"));
+    assertThat(summary(results(List.of(), from(Aspect.OTHER_CLOCK, 7)))).doesNotContain("valgrind");
   }
 
   @Test

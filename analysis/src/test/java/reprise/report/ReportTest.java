@@ -35,6 +35,7 @@ import reprise.results.Invocation;
 import reprise.results.Measurements;
 import reprise.results.Published;
 import reprise.results.Results;
+import reprise.source.CodeExcerpt;
 import reprise.source.Source;
 
 class ReportTest {
@@ -114,6 +115,7 @@ class ReportTest {
                     null,
                     List.of(MARKUP),
                     List.of(MARKUP),
+                    List.of(new CodeExcerpt(MARKUP, 1, new Source.Code(1, List.of(MARKUP)))),
                     "log",
                     log,
                     MARKUP,

@@ -1,8 +1,5 @@
 package reprise.cli;
 
-import reprise.rerun.MemcheckReport;
-import reprise.runner.Memcheck;
-import reprise.runner.TaskList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +25,7 @@ import reprise.manifest.PlannedCell;
 import reprise.model.Gap;
 import reprise.plan.Recorders;
 import reprise.replay.ReplayPlan;
+import reprise.rerun.MemcheckReport;
 import reprise.rerun.RecordedRun;
 import reprise.rerun.ReplayJob;
 import reprise.rerun.ReplayReview;
@@ -35,6 +33,8 @@ import reprise.results.Failure;
 import reprise.results.Results;
 import reprise.reuse.ChangeFinder;
 import reprise.reuse.Generations;
+import reprise.runner.Memcheck;
+import reprise.runner.TaskList;
 import reprise.site.Site;
 import reprise.toolchain.Toolchains;
 
@@ -200,8 +200,8 @@ final class ReplayCommand implements Callable<Integer> {
     requireProgram("gdb", intent, toolchains);
   }
 
-  private @Nullable Memcheck memcheck(Intent intent, @Nullable IndexedRun run, Toolchains toolchains)
-      throws IOException {
+  private @Nullable Memcheck memcheck(
+      Intent intent, @Nullable IndexedRun run, Toolchains toolchains) throws IOException {
     if (checkedRank == null) {
       return null;
     }
@@ -212,7 +212,8 @@ final class ReplayCommand implements Callable<Integer> {
 
   private static void requireRank(String option, int rank, int ranks) {
     if (rank < 0 || rank >= ranks) {
-      throw new BadInputException(option + " " + rank + ": the run has the ranks 0 to " + (ranks - 1));
+      throw new BadInputException(
+          option + " " + rank + ": the run has the ranks 0 to " + (ranks - 1));
     }
   }
 

@@ -1,9 +1,9 @@
 package reprise.cli;
 
 import java.io.File;
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import reprise.directory.ResultsDirectory;
 import reprise.directory.ShownReport;
@@ -28,7 +28,8 @@ final class SummaryPrinter {
   }
 
   static Summary summaryOf(Results results, ResultsDirectory directory) {
-    return new Summary(results, Terminal.shown(directory.root()), hasValgrind(), SummaryPrinter::coloured);
+    return new Summary(
+        results, Terminal.shown(directory.root()), hasValgrind(), SummaryPrinter::coloured);
   }
 
   private static boolean hasValgrind() {

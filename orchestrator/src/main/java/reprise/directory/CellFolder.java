@@ -46,12 +46,12 @@ public record CellFolder(Path path) {
 
     /** For the user's own terminal. */
     public Failure describe(String cellId) throws IOException {
-      return describe(cellId, UnaryOperator.identity());
+      return in(cellId).describe(UnaryOperator.identity());
     }
 
-    /** The log is named by the cell's link, and what it says goes through {@code hider}. */
-    public Failure describe(String cellId, UnaryOperator<String> hider) throws IOException {
-      return new FailedRun(run, folder, "cells/" + cellId + "/failed/" + name()).describe(hider);
+    /** Its log is named by the cell's link. */
+    public FailedRun in(String cellId) {
+      return new FailedRun(run, folder, "cells/" + cellId + "/failed/" + name());
     }
   }
 

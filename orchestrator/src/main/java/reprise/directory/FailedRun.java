@@ -21,6 +21,7 @@ import reprise.model.Position;
 import reprise.model.Symbols;
 import reprise.race.Deadlock;
 import reprise.results.Failure;
+import reprise.source.CodeFinder;
 import reprise.trace.TraceReader;
 
 /**
@@ -50,10 +51,19 @@ public record FailedRun(int run, Path folder, String shownAs) {
         stop.launch(),
         stop.positions(),
         Backtrace.describe(folder, symbols),
+        List.of(),
         shownAs + "/stderr.log",
         tail,
         error.text(),
         shownAs + "/" + error.log());
+  }
+
+  /** The same with the code of the lines at which it ended. */
+  public Failure describe(UnaryOperator<String> hider, CodeFinder code) throws IOException {
+    Failure failure = describe(hider);
+    return RunRecord.read(folder).outcome() == RunRecord.Outcome.EXIT
+        ? failure.with(CrashLines.in(folder, code))
+        : failure;
   }
 
   /**

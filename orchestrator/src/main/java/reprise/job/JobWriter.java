@@ -172,8 +172,7 @@ public final class JobWriter {
   /**
    * The one job of a replay, whose request lies in {@code own}, a folder of the results directory.
    */
-  public JobSet writeReplay(
-      PlannedCell cell, String own, String name, TaskList.Replay replay)
+  public JobSet writeReplay(PlannedCell cell, String own, String name, TaskList.Replay replay)
       throws IOException {
     folder = own;
     addTraceArrays(

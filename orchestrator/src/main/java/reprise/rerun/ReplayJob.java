@@ -1,6 +1,5 @@
 package reprise.rerun;
 
-import reprise.runner.TaskList;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -35,6 +34,7 @@ import reprise.manifest.PlannedCell;
 import reprise.process.Processes;
 import reprise.process.SchedulerCommands;
 import reprise.replay.ReplayPlan;
+import reprise.runner.TaskList;
 import reprise.scheduler.Commands;
 import reprise.scheduler.Scheduler;
 import reprise.scheduler.SchedulerException;
@@ -53,7 +53,9 @@ public final class ReplayJob {
   private final PlannedCell cell;
   private final Path folder;
   private final Optional<Path> recordedFolder;
-  private final FollowUp request;
+  private final int run;
+  private final @Nullable ReplayPlan plan;
+  private final Held held;
   private final Scheduler scheduler;
   private final Commands commands;
 
@@ -93,7 +95,9 @@ public final class ReplayJob {
     this.intent = intent;
     this.cell = cell;
     this.recordedFolder = recordedFolder.filter(Files::notExists);
-    request = new FollowUp("a replay", run, plan, true, held, 0);
+    this.run = run;
+    this.plan = plan;
+    this.held = held;
     folder =
         Files.createTempDirectory(
             Files.createDirectories(
@@ -110,8 +114,7 @@ public final class ReplayJob {
   }
 
   /** Shows the program's output as it comes, and returns the folder of the run that was made. */
-  public Path run(Tools tools, Toolchains toolchains, TaskList.Replay how)
-      throws IOException {
+  public Path run(Tools tools, Toolchains toolchains, TaskList.Replay how) throws IOException {
     var logs = new LiveLogs(() -> currentFolder(new CellFolder(folder).followUps().run(NAME)));
     try {
       return make(tools, toolchains, how);
@@ -124,12 +127,13 @@ public final class ReplayJob {
     return make(tools, toolchains, TaskList.Replay.PLAIN);
   }
 
-  private Path make(Tools tools, Toolchains toolchains, TaskList.Replay how)
-      throws IOException {
+  private Path make(Tools tools, Toolchains toolchains, TaskList.Replay how) throws IOException {
     FollowUpFolder runs = new CellFolder(folder).followUps();
+    // To valgrind, memory that has been filled with other bytes is set.
+    Held given = how.memcheck() == null ? held : new Held(held.recorded(), held.fixed(), Map.of());
     runs.request(
         NAME,
-        request,
+        new FollowUp("a replay", run, plan, true, given, 0),
         how.mayTakeAnyTime() ? 0 : cell.recipe().timeoutMillis(),
         recordedFolder.map(Path::toString).orElse(""));
     tools.install(directory, intent.site());

@@ -72,8 +72,7 @@ final class FolderAttempt implements Attempt {
     Keeper.Command command = start.prepare();
     // Under a debugger, a deadlock is there to be looked at.
     boolean isWatched =
-        recipe.tracer() != null
-            && (tasks.replay() == null || !tasks.replay().mayTakeAnyTime());
+        recipe.tracer() != null && (tasks.replay() == null || !tasks.replay().mayTakeAnyTime());
     memory.noteBeforeRun();
     boolean hasSucceeded = false;
     try (var watch = new RunWatch(node.job, folder.traces(), start.catchesLaunchers())) {

@@ -1,6 +1,5 @@
 package reprise.runner;
 
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import reprise.campaign.Text;
 import reprise.factor.Factor;
 import reprise.files.Folders;
@@ -81,7 +81,9 @@ final class Start {
       program = words.get(0);
     }
     Memcheck memcheck = memcheck();
-    if (memcheck != null && memcheck.rank() == null && (cell.startsDirectly() || !recipe.script().isEmpty())) {
+    if (memcheck != null
+        && memcheck.rank() == null
+        && (cell.startsDirectly() || !recipe.script().isEmpty())) {
       // Any other command goes through rank.bash.
       List<String> checked = new ArrayList<>(List.of("/usr/bin/env"));
       checked.addAll(memcheckWords());

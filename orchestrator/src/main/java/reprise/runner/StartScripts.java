@@ -113,7 +113,8 @@ final class StartScripts {
     Map<String, String> variables = new LinkedHashMap<>(start.runVariables());
     Recipe.Tracer tracer = recipe.tracer();
     if (tracer != null) {
-      // To digest a message is to read its padding too, which valgrind would hold against the program.
+      // To digest a message is to read its padding too, which valgrind would hold against the
+      // program.
       boolean digests = recipe.observation().checks().values() && start.memcheck() == null;
       variables.put("REPRISE_CALL_PATHS", tracer.callPaths() ? "1" : "0");
       variables.put("REPRISE_VALUES", digests ? "1" : "0");

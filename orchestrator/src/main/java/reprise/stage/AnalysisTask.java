@@ -190,11 +190,8 @@ public final class AnalysisTask {
       log.accept("diagnosis " + cell.cell().id());
       Folders.delete(cell.diagnosis());
       Diagnosis found =
-          new DiagnosisStage(cell, secrets, null)
-              .diagnose(
-                  comparisonOf(cell),
-                  measurementsOf(cell),
-                  RunFolders.codeOf(cell, directory, secrets));
+          new DiagnosisStage(cell, secrets, RunFolders.codeOf(cell, directory, secrets), null)
+              .diagnose(comparisonOf(cell), measurementsOf(cell));
       Publication.folder(
           cell.diagnosis(),
           draft -> Files.writeString(draft.resolve(Diagnosis.FILE), Json.text(found)));
@@ -326,7 +323,8 @@ public final class AnalysisTask {
   }
 
   private CellResult resultOf(CellInventory cell, Set<Integer> onOneNode) throws IOException {
-    CellResult.Attempts attempts = AttemptReview.of(cell, onOneNode, secrets);
+    CellResult.Attempts attempts =
+        AttemptReview.of(cell, onOneNode, secrets, RunFolders.codeOf(cell, directory, secrets));
     return CellResult.of(
         cell.cell().subject(),
         attempts,

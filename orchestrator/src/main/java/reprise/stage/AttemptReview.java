@@ -14,6 +14,7 @@ import reprise.directory.RunRecord;
 import reprise.results.CellResult;
 import reprise.results.Failure;
 import reprise.scheduler.Schedulers;
+import reprise.source.CodeFinder;
 import reprise.text.Numbers;
 import reprise.text.Spelling;
 
@@ -56,7 +57,8 @@ final class AttemptReview {
     return telling;
   }
 
-  static CellResult.Attempts of(CellInventory cell, Set<Integer> onOneNode, CellSecrets secrets)
+  static CellResult.Attempts of(
+      CellInventory cell, Set<Integer> onOneNode, CellSecrets secrets, CodeFinder code)
       throws IOException {
     List<Failure.Attempt> attempts = new ArrayList<>();
     List<Failure> examples = new ArrayList<>();
@@ -71,7 +73,7 @@ final class AttemptReview {
               (double) record.elapsedMicros() / 1e6,
               Spelling.normal(record.outcome().name())));
       if (examples.size() < MOST_EXAMPLES) {
-        examples.add(attempt.describe(cell.cell().id(), secrets.of(cell)::hideInOutput));
+        examples.add(attempt.in(cell.cell().id()).describe(secrets.of(cell)::hideInOutput, code));
       }
     }
     int telling = telling(cell).size();

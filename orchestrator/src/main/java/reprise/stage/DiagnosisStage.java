@@ -41,21 +41,22 @@ final class DiagnosisStage implements FollowUpRuns {
   private final CellInventory cell;
   private final FollowUpFolder folder;
   private final UnaryOperator<String> hider;
+  private final CodeFinder code;
   private final boolean isTraced;
   private final @Nullable Path scratch;
 
   /** With a {@code scratch} folder, nothing is written in the cell's, and no run is asked for. */
-  DiagnosisStage(CellInventory cell, CellSecrets secrets, @Nullable Path scratch)
+  DiagnosisStage(CellInventory cell, CellSecrets secrets, CodeFinder code, @Nullable Path scratch)
       throws IOException {
     this.cell = cell;
+    this.code = code;
     this.scratch = scratch;
     folder = cell.progress().folder().followUps();
     hider = secrets.of(cell)::hideInOutput;
     isTraced = cell.isTraced();
   }
 
-  Diagnosis diagnose(Comparison comparison, Measurements measured, CodeFinder code)
-      throws IOException {
+  Diagnosis diagnose(Comparison comparison, Measurements measured) throws IOException {
     List<Trial> finished = new ArrayList<>();
     for (CellInventory.Run run : cell.runs()) {
       finished.add(
@@ -173,6 +174,6 @@ final class DiagnosisStage implements FollowUpRuns {
             run,
             folder.run(name),
             "cells/" + cell.cell().id() + "/" + FollowUpFolder.NAME + "/" + name)
-        .describe(hider);
+        .describe(hider, code);
   }
 }

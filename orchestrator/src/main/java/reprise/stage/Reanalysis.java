@@ -220,10 +220,11 @@ public final class Reanalysis {
     for (CellInventory cell : Inventory.read(campaign, secrets.intent()).cells()) {
       // Published numbers are of the campaign's own kernel and slices.
       CellResult.Subject subject = cell.cell().subject().withoutPublished();
+      CodeFinder code = RunFolders.codeOf(cell, campaign, secrets);
       cells.add(
           new Cell(
               subject,
-              AttemptReview.of(cell, onOneNode, secrets),
+              AttemptReview.of(cell, onOneNode, secrets, code),
               cell.progress().folder().path(),
               RunFolders.finderIn(cell.progress().folder().path()),
               folder -> {
@@ -235,16 +236,13 @@ public final class Reanalysis {
                       compare(
                           RunFolders.of(cell),
                           ComparisonSettings.of(analysis, cell.cell().levels(), false),
-                          RunFolders.codeOf(cell, campaign, secrets),
+                          code,
                           folder);
                 }
                 RunTableWriter.write(cell, runs, secrets, folder);
                 writeDiagnosis(
-                    new DiagnosisStage(cell, secrets, folder.resolve(MODELS))
-                        .diagnose(
-                            Comparison.read(folder),
-                            Measurements.read(folder),
-                            RunFolders.codeOf(cell, campaign, secrets)),
+                    new DiagnosisStage(cell, secrets, code, folder.resolve(MODELS))
+                        .diagnose(Comparison.read(folder), Measurements.read(folder)),
                     folder);
               }));
     }

@@ -56,6 +56,11 @@ public final class RunFolders {
   static CodeFinder codeOf(CellInventory cell, ResultsDirectory directory, CellSecrets secrets)
       throws IOException {
     Recipe recipe = cell.cell().recipe();
+    List<Long> starts = new ArrayList<>();
+    cell.runs().forEach(run -> starts.add(run.record().startedMicros()));
+    for (CellFolder.FailedAttempt attempt : cell.progress().attempts()) {
+      starts.add(attempt.record().startedMicros());
+    }
     return new CodeFinder(
         Stream.of(
                 directory.resolve(recipe.executable()).getParent(),
@@ -63,11 +68,7 @@ public final class RunFolders {
                 Path.of(secrets.intent().origin().folder()))
             .filter(Objects::nonNull)
             .toList(),
-        Instant.ofEpochMilli(
-            cell.runs().stream()
-                .mapToLong(run -> run.record().startedMicros() / 1000)
-                .min()
-                .orElse(0)),
+        Instant.ofEpochMilli(starts.stream().min(Long::compare).orElse(0L) / 1000),
         secrets.of(cell)::hideInCode);
   }
 

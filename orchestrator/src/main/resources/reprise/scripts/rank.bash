@@ -56,7 +56,11 @@ describe_rank
 if [[ -n $name_on_path ]] && hash -- "$name_on_path" 2>/dev/null && [[ ${BASH_CMDS[$name_on_path]-} == "$1" ]]; then
   set -- "$name_on_path" "${@:2}"
 fi
-set -- "${checker[@]}" "$@"
+if ((${#checker[@]})); then
+  # Valgrind loses track of where a value came from in Open MPI's vectorised reductions.
+  export OMPI_MCA_op=${OMPI_MCA_op-^avx}
+  set -- "${checker[@]}" "$@"
+fi
 # Some containers forbid fixed addresses.
 [[ -z $fixes_addresses ]] || ! setarch -R true 2>/dev/null || set -- setarch -R "$@"
 set -- "${tool[@]}" "$@"
