@@ -32,7 +32,7 @@ record ErrorLine(String text, String log) {
   private static final Pattern SAYS_ERROR =
       Pattern.compile(
           "^\\W*(\\w+\\.)*\\w*(ERROR|Error|FATAL|Fatal|Exception)\\b|\\b(ERROR|FATAL)\\b|(?i:\\b(error|fatal):)|Assertion"
-              + " .* failed|what\\(\\): |^STOP ");
+              + " .* failed|what\\(\\): |^STOP |^Program received signal ");
   private static final Pattern MPI_ERROR = Pattern.compile("\\*\\*\\* MPI_ERR_");
 
   /** Where no line speaks of an error, a run that has exited is taken at its last word. */
