@@ -63,7 +63,7 @@ public final class Summary {
   private String lastGrounds = "";
 
   /** {@code directory} is the results directory as the user would name it. */
-  public Summary(Results results, String directory, Highlighter highlighter) {
+  public Summary(Results results, String directory, boolean hasValgrind, Highlighter highlighter) {
     this.directory = directory;
     this.highlighter = highlighter;
     Answer answer = Answer.of(results);
@@ -83,8 +83,9 @@ public final class Summary {
     add(Priority.ANSWER, "");
     Answer.certaintyOf(answer.cell())
         .ifPresent(sentence -> add(Priority.CAUSE, "How sure: " + sentence));
-    answer
-        .nextSteps(Shell.quote(directory))
+    Stream.concat(
+            answer.nextSteps(Shell.quote(directory)).stream(),
+            answer.memcheckStep(Shell.quote(directory)).filter(step -> hasValgrind).stream())
         .forEach(step -> add(Priority.ANSWER, step.purpose() + ": " + step.command()));
   }
 
@@ -172,6 +173,7 @@ public final class Summary {
             + " "
             + failure.describe()
             + (failure.errorLine().isEmpty() ? "." : ": " + failure.errorLine()));
+    failure.lastLines().forEach(excerpt -> add(ofCause, "    " + excerpt.quote()));
     for (List<String> places : List.of(failure.backtrace(), failure.positions())) {
       for (int at = 0; at < places.size(); at++) {
         add(
@@ -189,9 +191,13 @@ public final class Summary {
     add(
         ofSource,
         "  Source (" + SourceWords.label(source) + "): " + SourceWords.headline(source) + ".");
+    if (source.origin() != null) {
+      source.excerpt().ifPresent(excerpt -> add(ofEvidence, "    " + excerpt.quote()));
+    }
     List<String> details = SourceWords.details(group);
+    int evidence = SourceWords.evidence(source).size();
     for (int at = 0; at < details.size(); at++) {
-      add(at <= source.findings().size() ? ofEvidence : ofDetail, "    " + details.get(at));
+      add(at < evidence ? ofEvidence : ofDetail, "    " + details.get(at));
     }
   }
 

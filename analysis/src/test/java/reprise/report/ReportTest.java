@@ -35,6 +35,7 @@ import reprise.results.Invocation;
 import reprise.results.Measurements;
 import reprise.results.Published;
 import reprise.results.Results;
+import reprise.source.CodeExcerpt;
 import reprise.source.Source;
 
 class ReportTest {
@@ -114,6 +115,7 @@ class ReportTest {
                     null,
                     List.of(MARKUP),
                     List.of(MARKUP),
+                    List.of(new CodeExcerpt(MARKUP, 1, new Source.Code(1, List.of(MARKUP)))),
                     "log",
                     log,
                     MARKUP,
@@ -292,7 +294,7 @@ class ReportTest {
         IntStream.range(0, 60)
             .mapToObj(i -> cell("cell-" + i, Map.of(), rising(), Published.NOTHING))
             .toList();
-    var summary = new Summary(Results.of("s", cells), "out", (standing, text) -> text);
+    var summary = new Summary(Results.of("s", cells), "out", false, (standing, text) -> text);
 
     assertThat(summary.inFull()).hasSizeGreaterThan(300);
     assertThat(summary.onOneScreen())
