@@ -10,6 +10,7 @@
 #include "../library/wrapper.h"
 #include "../run_places.h"
 #include "callers.h"
+#include "memory.h"
 #include "process_files.h"
 #include "regions.h"
 #include "streams.h"
@@ -49,6 +50,7 @@ static void *start_with_key(void *allocated) {
   has_key = true;
   key = start.key;
   free(allocated);
+  fill_fresh_stack();
   return start.function(start.argument);
 }
 

@@ -161,7 +161,9 @@ final class Experiments {
     if (!takes(Factor.LISTING)) {
       aspects.remove(Aspect.REVERSED_LISTING);
     }
-    if (base.mostThreads() < 2 || held.fixed().contains(Factor.THREADS)) {
+    boolean hasTeams =
+        base.mostThreads() > 1 && recordOf(base).filter(FactorRecord::hasParallelRegions).isPresent();
+    if (!hasTeams || held.fixed().contains(Factor.THREADS)) {
       aspects.remove(Aspect.THREAD_ORDER);
     }
     return aspects;

@@ -1,5 +1,6 @@
 package reprise.source;
 
+import java.util.regex.Pattern;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +22,18 @@ public record Origin(
     Aspect aspect,
     List<SourceFrame> callPath,
     Source.@Nullable Code code) {
+  /** GCC and Clang make a function of each parallel region, and add this to its owner's name. */
+  private static final Pattern OUTLINED = Pattern.compile("( \\[clone )?\\._?omp_(fn|outlined).*");
+
   public static Origin at(List<SourceFrame> callPath, Aspect aspect) {
     SourceFrame frame = callPath.get(0);
-    return new Origin(frame.fileName(), frame.line(), frame.function(), aspect, callPath, null);
+    String function =
+        callPath.stream()
+            .map(each -> OUTLINED.matcher(each.function()).replaceFirst(""))
+            .filter(name -> !name.isEmpty())
+            .findFirst()
+            .orElse("");
+    return new Origin(frame.fileName(), frame.line(), function, aspect, callPath, null);
   }
 
   public SourceFrame frame() {

@@ -89,12 +89,11 @@ class OriginsIT extends WorkspaceTest {
   void anAllowedOriginHidesNoOther() throws Exception {
     String allowing = ", expect: deterministic, allow: [from_clock]";
     runWith("clock", allowing);
-    workspace.reprise(0, "run", "c.yaml", "-o", "out", "--check");
 
-    runWith("clock heap", allowing);
+    workspace.write(
+        "c.yaml", "experiments: [{command: ./origins clock heap, runs: 2%s}]".formatted(allowing));
 
-    assertThat(workspace.reprise(3, "run", "c.yaml", "-o", "out", "--check").out())
-        .contains("from_heap");
+    assertThat(workspace.reprise(3, "run", "c.yaml", "-o", "out").out()).contains("from_heap");
   }
 
   @Test

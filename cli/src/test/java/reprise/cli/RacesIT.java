@@ -33,7 +33,8 @@ class RacesIT extends HiddenFaultsTest {
     assertThat(sourcesOf("forgotten_tag"))
         .containsExactly("forgotten_tag wildcard forced fails null");
     assertThat(factsOf("ordered")).isEqualTo("deterministic same same same");
-    assertThat(cell("ordered").get("follow_ups")).isEmpty();
+    assertThat(cell("ordered").get("follow_ups").findValuesAsText("purpose"))
+        .containsExactly("run 1 with all that may vary changed");
     String wait = "rank 0: in MPI_Waitall at forgotten_tag (" + placeOf("stuck");
     assertThat(outcome.out())
         .contains(
