@@ -60,6 +60,7 @@ final class Experiments {
   private final Memo<Trial, Map<String, Long>> readings = new Memo<>();
   private final Memo<String, Optional<Trial>> byPurpose = new Memo<>();
   private final Map<String, Trial> departures = new HashMap<>();
+  private final Map<Set<Factor>, Integer> steadyRuns = new HashMap<>();
   private @Nullable Trial stretched;
 
   /**
@@ -334,10 +335,15 @@ final class Experiments {
 
   Optional<Trial> steadily(Held steady, int repetition) throws IOException {
     boolean hasOneThread = steady.fixed().contains(Factor.THREADS);
+    steadyRuns.merge(steady.fixed(), repetition + 1, Math::max);
     return inOrder(
         base.name() + " with all factors held" + (hasOneThread ? ", on one thread" : ""),
         steady,
         repetition);
+  }
+
+  int repetitionsAskedOf(Held steady) {
+    return steadyRuns.getOrDefault(steady.fixed(), 0);
   }
 
   Optional<Trial> varying(Held steady, List<Aspect> aspects) throws IOException {

@@ -16,11 +16,15 @@ import reprise.source.Source;
  *
  * <p>Everything here is compared with a <i>steady</i> run: the reference, or if threads keep that
  * from repeating, the reference on one thread. Each aspect is varied against it alone, so that two
- * faults do not hide each other. One that makes a difference is handed to {@link Halving}.
+ * faults do not hide each other. One that makes a difference is handed to {@link Halving}, once
+ * both sides have been repeated: what nothing holds may have few outcomes, and agree by chance.
  */
 final class Origins {
   /** Racing threads may give one outcome twice by chance, so a region gets this many runs. */
   private static final int RUNS_OF_TEAMS = 2;
+
+  /** So many steady runs have to agree before a change is blamed. */
+  private static final int CONTROLS = 4;
 
   private final Evidence evidence;
   private final Experiments experiments;
@@ -52,13 +56,8 @@ final class Origins {
   void seek(List<Factor> reasons, List<Trial> witnesses) throws IOException {
     boolean isUnexplained = findings.difference == null && reasons.isEmpty() && !outputs.differ();
     Held steady = experiments.steady(reasons.contains(Factor.THREADS));
-    Optional<Trial> first = experiments.steadily(steady, 0);
-    Optional<Trial> second = experiments.steadily(steady, 1);
-    if (first.isEmpty() || second.isEmpty()) {
-      return;
-    }
-    Trial reference = first.get();
-    if (reference.hasFinished() && !differ(reference, second.get())) {
+    if (repeats(steady, Math.max(2, experiments.repetitionsAskedOf(steady)))) {
+      Trial reference = experiments.steadily(steady, 0).orElseThrow();
       if (reasons.contains(Factor.THREADS)) {
         seekRacingRegions();
       }
@@ -69,6 +68,37 @@ final class Origins {
       findings.doubts.add(
           "a varied run differed or failed, and no single change has made that happen again");
     }
+  }
+
+  private boolean repeats(Held steady, int count) throws IOException {
+    List<Trial> runs = new ArrayList<>();
+    for (int repetition = 0; repetition < count; repetition++) {
+      experiments.steadily(steady, repetition).filter(Trial::hasFinished).ifPresent(runs::add);
+    }
+    for (Trial run : runs) {
+      if (!run.equals(runs.get(0)) && differ(runs.get(0), run)) {
+        return false;
+      }
+    }
+    return runs.size() == count;
+  }
+
+  /** Whether varying these calls makes the difference every time, and nothing else does. */
+  private boolean isGuilty(Held steady, Aspect aspect, Selection calls, Reasons.Symptom symptom)
+      throws IOException {
+    Trial reference = experiments.steadily(steady, 0).orElseThrow();
+    Optional<Trial> run = experiments.varying(steady, aspect, calls, 0);
+    if (run.isEmpty() || !symptom.showsBetween(reference, run.get())) {
+      return false;
+    }
+    Optional<Trial> again = experiments.varying(steady, aspect, calls, 1);
+    if (!repeats(steady, CONTROLS) || again.isEmpty()) {
+      return false;
+    }
+    // Threads that are held back still race within that order.
+    return aspect == Aspect.THREAD_ORDER
+        ? symptom.showsBetween(reference, again.get())
+        : !symptom.showsBetween(run.get(), again.get());
   }
 
   /** Whether an aspect of luck has changed what is sent, on its way to the results. */
@@ -98,8 +128,7 @@ final class Origins {
     }
     List<Aspect> guilty = new ArrayList<>();
     for (Aspect aspect : aspects) {
-      Optional<Trial> run = experiments.varying(steady, List.of(aspect));
-      if (run.isPresent() && differ(reference, run.get())) {
+      if (isGuilty(steady, aspect, Selection.ALL, this::differ)) {
         guilty.add(aspect);
       }
     }
@@ -130,12 +159,11 @@ final class Origins {
         experiments.otherValuesIn(witnesses, isKnownDifference).entrySet()) {
       Aspect aspect = Aspect.otherValuesOf(other.getKey());
       var all = new Selection(0, List.of(), other.getValue());
-      Optional<Trial> run = experiments.varying(steady, aspect, all, 0);
-      if (run.isPresent() && symptom.showsBetween(reference, run.get())) {
+      if (isGuilty(steady, aspect, all, symptom)) {
         found.add(
             aspect,
             Source.Evidence.OBSERVED,
-            run.get(),
+            experiments.varying(steady, aspect, all, 0).orElseThrow(),
             halve(aspect, all, steady, reference, symptom));
       }
     }

@@ -1,5 +1,7 @@
 package reprise.source;
 
+import java.util.ArrayList;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.List;
 import java.util.Optional;
@@ -25,15 +27,26 @@ public record Origin(
   /** GCC and Clang make a function of each parallel region, and add this to its owner's name. */
   private static final Pattern OUTLINED = Pattern.compile("( \\[clone )?\\._?omp_(fn|outlined).*");
 
-  public static Origin at(List<SourceFrame> callPath, Aspect aspect) {
-    SourceFrame frame = callPath.get(0);
-    String function =
-        callPath.stream()
-            .map(each -> OUTLINED.matcher(each.function()).replaceFirst(""))
-            .filter(name -> !name.isEmpty())
-            .findFirst()
-            .orElse("");
-    return new Origin(frame.fileName(), frame.line(), function, aspect, callPath, null);
+  public static Origin at(List<SourceFrame> frames, Aspect aspect) {
+    List<SourceFrame> path = withRegionInItsOwner(frames);
+    SourceFrame frame = path.get(0);
+    return new Origin(frame.fileName(), frame.line(), frame.function(), aspect, path, null);
+  }
+
+  /** The owner's own frame only starts the region, and is missing if it does so by a jump. */
+  private static List<SourceFrame> withRegionInItsOwner(List<SourceFrame> frames) {
+    SourceFrame body = frames.get(0);
+    Matcher outlined = OUTLINED.matcher(body.function());
+    if (!outlined.find()) {
+      return frames;
+    }
+    String owner = outlined.replaceFirst("");
+    List<SourceFrame> path = new ArrayList<>(frames);
+    if (path.size() > 1 && path.get(1).function().startsWith(owner)) {
+      owner = path.remove(1).function();
+    }
+    path.set(0, new SourceFrame(owner, body.file(), body.line(), body.offset(), body.module()));
+    return path;
   }
 
   public SourceFrame frame() {
