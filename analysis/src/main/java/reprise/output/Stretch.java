@@ -27,10 +27,12 @@ public enum Stretch {
     if (this == NONE || !Double.isFinite(a) || !Double.isFinite(b) || a * b < 0) {
       return fits;
     }
-    return fits
-        | (this == DOUBLED
-            ? doubled(Math.abs(a), unitOfA, Math.abs(b), unitOfB)
-            : stretched(Math.abs(a), unitOfA, Math.abs(b)));
+    if (this == DOUBLED) {
+      return fits | doubled(Math.abs(a), unitOfA, Math.abs(b), unitOfB);
+    }
+    // A format that drops trailing zeros prints 0 whatever its precision.
+    double unit = a == 0 ? Math.min(unitOfA, unitOfB) : unitOfA;
+    return fits | stretched(Math.abs(a), unit, Math.abs(b));
   }
 
   private static int doubled(double a, double unitOfA, double b, double unitOfB) {

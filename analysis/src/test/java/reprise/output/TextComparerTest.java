@@ -139,6 +139,18 @@ class TextComparerTest {
         .isEqualTo(fits);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, 4.14, true", "0.00, 4.14, true", "0, 4, false", "1, 4.14, false"})
+  void aZeroIsAsPreciseAsTheNumberThatItIsStretchedTo(String a, String b, boolean hasMovedFar)
+      throws IOException {
+    stretch = Stretch.STRETCHED;
+
+    assertThat(between("took " + a, "took " + b))
+        .singleElement()
+        .extracting(found -> found.figures().has(Fit.STRETCHED))
+        .isEqualTo(hasMovedFar);
+  }
+
   @Test
   void theNumbersOfALineThatHasMovedAreStillCompared() throws IOException {
     assertThat(between("fft 3 0.5|sum 4 0.4|io 1 0.1|", "sum 4 0.4|io 1 0.1|fft 7 0.5|"))
