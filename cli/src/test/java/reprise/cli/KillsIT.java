@@ -96,7 +96,8 @@ class KillsIT extends WorkspaceTest {
       default -> workspace.killEverything();
     }
     assertThat(job.waitFor()).isIn(137, 143);
-    // A process shows no variables while it loads a program, and with its keeper gone it would stay.
+    // A process shows no variables while it loads a program, and with its keeper gone it would
+    // stay.
     for (int looks = 0; looks < 2; looks++) {
       Workspace.await("no process is left after kill " + way, () -> isAllOver(way == 3));
       Thread.sleep(10);

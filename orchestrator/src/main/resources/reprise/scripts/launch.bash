@@ -62,7 +62,7 @@ take_plan() {
   plan=none
   for pass in same any; do
     for at in "${!recorded_plans[@]}"; do
-      [[ $pass == any || ${recorded_lines[at]} == "$line" ]] || continue
+      [[ $pass == any || ${recorded_lines[at]} == "$whole_line" ]] || continue
       true 2>/dev/null >"$attempt/traces/taken-$at" && plan=${recorded_plans[at]} && return
     done
   done
@@ -136,8 +136,8 @@ leave_recorder
 # A question such as --version starts nothing.
 [[ ${1-} != --caught || ${roles[*]} == *program* ]] || exec "${words[@]}"
 
-line="$PWD $*"
-line=${line//"$attempt"/}
+whole_line="$PWD $*"
+whole_line=${whole_line//"$attempt"/}
 take_number
 take_plan
 start_rank+=("$number" "$plan")
@@ -145,7 +145,7 @@ add_logs
 command=("${launcher[@]}" "${start_rank[@]}" "$@") program=${1-}
 [[ ${1-} != --caught ]] || put_ranks_before_programs
 # MpiLaunch.java reads these.
-printf '%s\0' "$line" "${program##*/}" "${launcher[@]}" >"$folder/line"
+printf '%s\0' "$whole_line" "${program##*/}" "${launcher[@]}" >"$folder/line"
 { export -p && printf 'cd -- %q\n' "$PWD"; } >"$folder/surroundings"
 echo "+$number" >>"$attempt/traces/order"
 run_launcher
