@@ -1,6 +1,5 @@
 package reprise.diagnosis;
 
-import reprise.results.Agreement;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +9,7 @@ import reprise.comparison.Comparison;
 import reprise.factor.Held;
 import reprise.graph.IndexedRun;
 import reprise.replay.ReplayPlan;
+import reprise.results.Agreement;
 import reprise.source.Source;
 
 /**

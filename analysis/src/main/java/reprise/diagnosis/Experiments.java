@@ -1,10 +1,8 @@
 package reprise.diagnosis;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import reprise.factor.Aspect;
-import reprise.factor.Selection;
-import java.io.IOException;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -14,9 +12,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import reprise.factor.Aspect;
 import reprise.factor.Factor;
 import reprise.factor.FactorRecord;
 import reprise.factor.Held;
+import reprise.factor.Selection;
 import reprise.factor.Variation;
 import reprise.parallel.Memo;
 import reprise.parallel.Parallel;
@@ -27,10 +27,10 @@ import reprise.replay.ReplayPlan;
  * comes between, and gives it the base's factors but for those that it varies.
  *
  * <p>A program with no fault mostly needs three. {@link #doubled} shows durations, and whether
- * other random bytes, another date, unset memory or the order of listings or threads matter. {@link #later} shows that the clock accounts for all
- * in which the first two runs differ, which is what a reference would show too. {@link #stretched}
- * shows the timers that print few digits. The others try what those leave in doubt, or seek the
- * reason for a difference.
+ * other random bytes, another date, unset memory or the order of listings or threads matter. {@link
+ * #later} shows that the clock accounts for all in which the first two runs differ, which is what a
+ * reference would show too. {@link #stretched} shows the timers that print few digits. The others
+ * try what those leave in doubt, or seek the reason for a difference.
  */
 final class Experiments {
   private static final List<Factor> MEASURED = List.of(Factor.CLOCK, Factor.MACHINE);
@@ -68,7 +68,12 @@ final class Experiments {
    * @param variesInCalls whether ordinary runs make other calls without any race
    * @param triesLuck whether {@link #doubled} varies the aspects of luck too
    */
-  Experiments(Evidence evidence, Inquiry inquiry, @Nullable ReplayPlan plan, boolean variesInCalls, boolean triesLuck)
+  Experiments(
+      Evidence evidence,
+      Inquiry inquiry,
+      @Nullable ReplayPlan plan,
+      boolean variesInCalls,
+      boolean triesLuck)
       throws IOException {
     base = evidence.base();
     this.inquiry = inquiry;
@@ -163,7 +168,8 @@ final class Experiments {
       aspects.remove(Aspect.REVERSED_LISTING);
     }
     boolean hasTeams =
-        base.mostThreads() > 1 && recordOf(base).filter(FactorRecord::hasParallelRegions).isPresent();
+        base.mostThreads() > 1
+            && recordOf(base).filter(FactorRecord::hasParallelRegions).isPresent();
     if (!hasTeams || held.fixed().contains(Factor.THREADS)) {
       aspects.remove(Aspect.THREAD_ORDER);
     }
@@ -373,7 +379,9 @@ final class Experiments {
     inquiry.confirmFailure(followUpVarying(steady, List.of(aspect)));
   }
 
-  /** The recorded factors that the first run to show the symptom has had otherwise than the base. */
+  /**
+   * The recorded factors that the first run to show the symptom has had otherwise than the base.
+   */
   Map<Factor, Held.Values> otherValuesIn(List<Trial> witnesses, Reasons.Symptom symptom)
       throws IOException {
     Map<Factor, Held.Values> others = new EnumMap<>(Factor.class);

@@ -17,10 +17,10 @@ import reprise.origin.VariedCalls;
  * Finds the calls through which an aspect makes a difference.
  *
  * <p>A run varies each thread's calls from one number on. From 0 on it differs, and from beyond the
- * last call on it does not, so halving ends at a number at which one more call makes the difference.
- * The run that differs there has noted that call. Threads and ranks may have made unlike calls under
- * that number; those are halved in turn, by sparing some. The call that is found is then spared in
- * all further runs, and if one still differs, the search starts again below it.
+ * last call on it does not, so halving ends at a number at which one more call makes the
+ * difference. The run that differs there has noted that call. Threads and ranks may have made
+ * unlike calls under that number; those are halved in turn, by sparing some. The call that is found
+ * is then spared in all further runs, and if one still differs, the search starts again below it.
  */
 final class Halving {
   /** Each costs a search, and one fault may show through several callers. */

@@ -34,7 +34,9 @@ final class Origins {
   private final Findings findings;
   private boolean hasChangedValues;
 
-  /** {@code isKnownDifference} tells those that the cell has shown from times that merely differ. */
+  /**
+   * {@code isKnownDifference} tells those that the cell has shown from times that merely differ.
+   */
   Origins(
       Evidence evidence,
       Experiments experiments,
@@ -113,7 +115,8 @@ final class Origins {
   }
 
   private static boolean endOtherwise(Trial a, Trial b) {
-    return a.hasFinished() != b.hasFinished() || (b.hasFinished() && Evidence.haveOtherEvents(a, b));
+    return a.hasFinished() != b.hasFinished()
+        || (b.hasFinished() && Evidence.haveOtherEvents(a, b));
   }
 
   private void seekLuck(Held steady, Trial reference, boolean isUnexplained, List<Factor> reasons)
@@ -177,7 +180,8 @@ final class Origins {
           Optional<Trial> run = experiments.varying(steady, aspect, calls, 0);
           return run.isEmpty()
               ? Optional.empty()
-              : Optional.of(new Halving.Tried(run.get(), symptom.showsBetween(reference, run.get())));
+              : Optional.of(
+                  new Halving.Tried(run.get(), symptom.showsBetween(reference, run.get())));
         };
     return aspect.hasCalls() ? new Halving(aspect, experiment).search(all) : List.of();
   }

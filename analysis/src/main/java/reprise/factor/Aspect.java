@@ -2,7 +2,9 @@ package reprise.factor;
 
 import java.util.List;
 
-/** One way in which a follow-up run can vary a factor. recorder/factors/aspects.def has the same. */
+/**
+ * One way in which a follow-up run can vary a factor. recorder/factors/aspects.def has the same.
+ */
 public enum Aspect {
   OTHER_CLOCK(Factor.CLOCK, "another run's clock"),
   OTHER_MACHINE(Factor.MACHINE, "another run's figures about the machine"),

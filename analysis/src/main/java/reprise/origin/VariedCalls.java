@@ -28,7 +28,8 @@ public record VariedCalls(
   public static final VariedCalls NONE = new VariedCalls(List.of(), Map.of(), List.of());
 
   private static final String FILE = "calls.txt";
-  private static final Pattern OF_ASPECT = Pattern.compile("(varied|count|call) (\\w+) (\\d{1,18})");
+  private static final Pattern OF_ASPECT =
+      Pattern.compile("(varied|count|call) (\\w+) (\\d{1,18})");
   private static final Pattern FRAME = Pattern.compile("(frame|program) (.*) (\\p{XDigit}{16})");
   private static final Pattern PYTHON = Pattern.compile("  File \"(.*)\", line (\\d{1,9}) in (.*)");
 

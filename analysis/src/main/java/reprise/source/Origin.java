@@ -1,10 +1,10 @@
 package reprise.source;
 
 import java.util.ArrayList;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reprise.factor.Aspect;
 import reprise.model.SourceFrame;

@@ -3,7 +3,6 @@ package reprise.directory;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import reprise.factor.Held;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -14,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import reprise.diagnosis.FollowUp;
 import reprise.factor.Factor;
+import reprise.factor.Held;
 import reprise.files.Folders;
 import reprise.files.Publication;
 import reprise.text.Spelling;

@@ -1,11 +1,9 @@
 package reprise.rerun;
 
-import java.util.ArrayList;
-import reprise.factor.Aspect;
-import reprise.origin.VariedCalls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,11 +11,13 @@ import org.jspecify.annotations.Nullable;
 import reprise.directory.CellFolder;
 import reprise.directory.FailedRun;
 import reprise.directory.RunRecord;
+import reprise.factor.Aspect;
 import reprise.factor.FactorRecord;
 import reprise.factor.Held;
 import reprise.files.BadInputException;
 import reprise.files.Folders;
 import reprise.graph.RunFile;
+import reprise.origin.VariedCalls;
 import reprise.results.CellResult;
 import reprise.results.Failure;
 

@@ -1,11 +1,5 @@
 package reprise.runner;
 
-import java.util.Set;
-import java.util.LinkedHashSet;
-import reprise.origin.VariedCalls;
-import reprise.factor.Held;
-import reprise.files.Folders;
-import reprise.files.TextFiles;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -14,14 +8,20 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import reprise.directory.AttemptNames;
 import reprise.directory.CellFolder;
 import reprise.directory.FollowUpFolder;
+import reprise.factor.Held;
+import reprise.files.Folders;
+import reprise.files.TextFiles;
 import reprise.manifest.Recipe;
+import reprise.origin.VariedCalls;
 import reprise.seal.RunPlaces;
 import reprise.seal.Sealer;
 

@@ -3,15 +3,13 @@ package reprise.runner;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
-import java.util.HexFormat;
-import reprise.origin.VariedCalls;
-import reprise.model.CallSite;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -22,7 +20,9 @@ import java.util.regex.Pattern;
 import reprise.files.Fingerprint;
 import reprise.files.Folders;
 import reprise.files.RawNames;
+import reprise.model.CallSite;
 import reprise.model.Symbols;
+import reprise.origin.VariedCalls;
 
 /**
  * Looks up the addresses of a run's call paths while its binaries are sure to be the ones that ran.
