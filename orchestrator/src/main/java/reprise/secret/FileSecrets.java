@@ -118,7 +118,7 @@ public final class FileSecrets {
     List<Mask> masks = new ArrayList<>();
     Optional<String> objection = Optional.empty();
     for (Path text : sources) {
-      Found inSource = of(text, text);
+      Found inSource = ofIngredient(text);
       masks.addAll(inSource.masks());
       objection =
           objection.or(
@@ -132,7 +132,7 @@ public final class FileSecrets {
     for (Path other : nearby) {
       String name = String.valueOf(other.getFileName());
       if (BUILD_FILE.matcher(name).matches() || (sources.isEmpty() && Syntax.isSource(name))) {
-        possible.addAll(of(other, other).masks());
+        possible.addAll(ofIngredient(other).masks());
       }
     }
     Optional<String> held =
@@ -147,6 +147,14 @@ public final class FileSecrets {
             .findFirst();
     return new Found(
         masks, Stream.of(objection, held, doubt).flatMap(Optional::stream).findFirst());
+  }
+
+  /**
+   * A compiled file may be named like a source or a makefile, as make.o is, and lead back to
+   * itself.
+   */
+  private Found ofIngredient(Path file) throws IOException {
+    return isReadable(file, LARGEST_FILE) && !Program.isAt(file) ? of(file, file) : Found.NOTHING;
   }
 
   static boolean isReadable(Path file, long mostBytes) throws IOException {

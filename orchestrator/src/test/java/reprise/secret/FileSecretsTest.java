@@ -84,6 +84,14 @@ class FileSecretsTest {
     assertThat(search(name, content).objection()).isEmpty();
   }
 
+  @Test
+  void aCompiledFileThatIsNamedLikeAMakefileIsNotMadeFromItself() throws IOException {
+    Path compiled = Files.copy(Path.of("/bin/true"), folder.resolve("make.o"));
+
+    assertThat(new FileSecrets(NONE_KNOWN, folder, other -> false).of(compiled, compiled))
+        .isEqualTo(FileSecrets.Found.NOTHING);
+  }
+
   @Property(seed = "22", tries = 400)
   void anyPasswordInAnyFormatIsHiddenHoweverItIsPrinted(@ForAll long seed) {
     var random = new Random(seed);
