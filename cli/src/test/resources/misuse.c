@@ -9,6 +9,9 @@
 #include <mpi.h>
 #endif
 
+// The fault is meant.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+
 static int visits;
 
 static void *visit(void *unused) {
