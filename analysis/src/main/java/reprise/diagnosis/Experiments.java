@@ -33,7 +33,7 @@ import reprise.replay.ReplayPlan;
  * try what those leave in doubt, or seek the reason for a difference.
  */
 final class Experiments {
-  private static final List<Factor> MEASURED = List.of(Factor.CLOCK, Factor.MACHINE);
+  static final List<Factor> MEASURED = List.of(Factor.CLOCK, Factor.MACHINE);
   private static final String DOUBLED =
       "with a later start, doubled durations and other random bytes";
 
@@ -272,6 +272,12 @@ final class Experiments {
    */
   boolean takeOtherCourses(Trial a, Trial b) throws IOException {
     return Evidence.haveOtherEvents(a, b) || !readingsOf(a).equals(readingsOf(b));
+  }
+
+  /** Whether the runs that are to tell times from results have gone other ways than the base. */
+  boolean haveTakenOtherCourses() throws IOException {
+    Optional<Trial> later = later();
+    return isSteered() || (later.isPresent() && takeOtherCourses(second, later.get()));
   }
 
   private Map<String, Long> readingsOf(Trial run) throws IOException {

@@ -64,7 +64,7 @@ final class Origins {
         seekRacingRegions();
       }
       seekLuck(steady, reference, isUnexplained, reasons);
-      seekInRecordedFactors(steady, reference, witnesses);
+      seekInRecordedFactors(steady, reference, reasons, witnesses);
     }
     if (isUnexplained && found.isEmpty() && !experiments.awaitsRuns()) {
       findings.doubts.add(
@@ -94,13 +94,10 @@ final class Origins {
       return false;
     }
     Optional<Trial> again = experiments.varying(steady, aspect, calls, 1);
-    if (!repeats(steady, CONTROLS) || again.isEmpty()) {
-      return false;
-    }
-    // Threads that are held back still race within that order.
-    return aspect == Aspect.THREAD_ORDER
-        ? symptom.showsBetween(reference, again.get())
-        : !symptom.showsBetween(run.get(), again.get());
+    // The two need not be equal: a run that outlasts the record gets the real clock.
+    return repeats(steady, CONTROLS)
+        && again.isPresent()
+        && symptom.showsBetween(reference, again.get());
   }
 
   /** Whether an aspect of luck has changed what is sent, on its way to the results. */
@@ -154,22 +151,39 @@ final class Origins {
     }
   }
 
-  private void seekInRecordedFactors(Held steady, Trial reference, List<Trial> witnesses)
+  private void seekInRecordedFactors(
+      Held steady, Trial reference, List<Factor> reasons, List<Trial> witnesses)
       throws IOException {
-    Reasons.Symptom symptom =
-        (a, b) -> endOtherwise(a, b) || (b.hasFinished() && isKnownDifference.showsBetween(a, b));
     for (Map.Entry<Factor, Held.Values> other :
         experiments.otherValuesIn(witnesses, isKnownDifference).entrySet()) {
       Aspect aspect = Aspect.otherValuesOf(other.getKey());
       var all = new Selection(0, List.of(), other.getValue());
-      if (isGuilty(steady, aspect, all, symptom)) {
-        found.add(
-            aspect,
-            Source.Evidence.OBSERVED,
-            experiments.varying(steady, aspect, all, 0).orElseThrow(),
-            halve(aspect, all, steady, reference, symptom));
+      for (Reasons.Symptom symptom : symptomsOf(other.getKey(), reasons)) {
+        if (isGuilty(steady, aspect, all, symptom)) {
+          found.add(
+              aspect,
+              Source.Evidence.OBSERVED,
+              experiments.varying(steady, aspect, all, 0).orElseThrow(),
+              halve(aspect, all, steady, reference, symptom));
+          break;
+        }
       }
     }
+  }
+
+  /**
+   * In the order in which they are tried. Where runs take other courses, their lines pair badly, and
+   * timers may count among the results. But no timer changes the course.
+   */
+  private List<Reasons.Symptom> symptomsOf(Factor factor, List<Factor> reasons) throws IOException {
+    Reasons.Symptom inResults =
+        (a, b) -> endOtherwise(a, b) || (b.hasFinished() && isKnownDifference.showsBetween(a, b));
+    if (!Experiments.MEASURED.contains(factor) || !experiments.haveTakenOtherCourses()) {
+      return List.of(inResults);
+    }
+    Reasons.Symptom inCourse =
+        (a, b) -> endOtherwise(a, b) || (b.hasFinished() && experiments.takeOtherCourses(a, b));
+    return reasons.contains(factor) ? List.of(inCourse, inResults) : List.of(inCourse);
   }
 
   private List<Halving.Found> halve(

@@ -97,6 +97,29 @@ class OriginsIT extends WorkspaceTest {
   }
 
   @Test
+  void theTimersOfAProgramWhoseSeedSetsItsCourseAreNoOrigins() throws Exception {
+    Prerequisites.programs("gcc");
+    List<String> code =
+        List.of(
+            "#include <stdio.h>",
+            "#include <time.h>",
+            "int main(void) {",
+            "  struct timespec seed, start, now;",
+            "  clock_gettime(CLOCK_REALTIME, &seed);  // seed",
+            "  clock_gettime(CLOCK_MONOTONIC, &start);",
+            "  for (long step = seed.tv_nsec % 9973 + 2; step > 0; step--) {",
+            "    clock_gettime(CLOCK_MONOTONIC, &now);",
+            "    long nanos = (now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec;",
+            "    if (step < 3) printf(\"%ld after %ld ns\\n\", seed.tv_nsec % 9973, nanos);",
+            "  }",
+            "}");
+    workspace.write("steps.c", String.join("\n", code));
+    workspace.shell("gcc -g -O1 steps.c -o steps");
+
+    assertThat(originsIn(run("./steps", ""), code)).containsExactly("clock observed seed");
+  }
+
+  @Test
   void pythonsOwnLineIsNamedThroughItsLibraries() throws Exception {
     Prerequisites.programs("/usr/bin/python3");
     List<String> code =
