@@ -242,6 +242,22 @@ class DiagnoserTest {
   }
 
   @Test
+  void twoReferencesThatAgreeByChanceGetNothingBlamed() throws IOException {
+    int[] references = {0};
+    Function<World, String> program =
+        world -> {
+          boolean isHeld = world.fixed.contains(Factor.MEMORY);
+          int outcome = isHeld && ++references[0] <= 2 ? 5 : world.cycles(99_999);
+          return line("%d in %f", outcome, timed(world, 1));
+        };
+
+    Diagnosis found = new Laboratory(folder, 24, program).withRuns(2).settle();
+
+    assertThat(found.difference()).isEqualTo("the results differ");
+    assertThat(found.sources()).isEmpty();
+  }
+
+  @Test
   void fewOutcomesDoNotMakeTheReasonAMatterOfChance() throws IOException {
     Function<World, String> coin =
         world -> line("%d", world.random(2)) + line("%f", timed(world, 1));
