@@ -81,7 +81,8 @@ final class TimedText {
     for (Map.Entry<Long, List<Difference>> line : byFirstLine.entrySet()) {
       table.addAll(line.getValue());
       Long next = byFirstLine.higherKey(line.getKey());
-      if (next == null || !line.getValue().get(0).isFollowedAt(next)) {
+      // A name that differs from an earlier one only in a number has that one's shape.
+      if (next == null || !line.getValue().get(0).isFollowedAt(next, timed)) {
         if (table.stream().map(found -> found.place().shape()).distinct().count() >= LEAST_ROWS) {
           inTables.addAll(table);
         }

@@ -2,6 +2,7 @@ package reprise.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -105,10 +106,21 @@ public record Difference(
     return Line.of(inA).countPoints() == Line.of(other.inA).countPoints();
   }
 
-  /** Whether the next line after the first that differs here has that position. */
-  public boolean isFollowedAt(long position) {
-    long distance = position - positions.first();
-    return distance == 1 || distance == inA.getBytes(UTF_8).length + 1;
+  /**
+   * Whether the first line that differs here is followed by the one at that position, with none
+   * between them but such as are as long, of another shape, and among {@code passable}.
+   */
+  public boolean isFollowedAt(long position, Positions passable) {
+    for (long step : List.of(1L, inA.getBytes(UTF_8).length + 1L)) {
+      long next = positions.first() + step;
+      while (next < position && passable.contains(next) && !positions.contains(next)) {
+        next += step;
+      }
+      if (next == position) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** For keeping it once it has been judged, since positions can be many. */

@@ -50,6 +50,10 @@ public final class Positions {
     return new Positions(RoaringBitmap.and(members, other.members), isComplete);
   }
 
+  boolean contains(long position) {
+    return position >= 0 && position < END && members.contains((int) position);
+  }
+
   /** Negative if there is none. */
   public long first() {
     return members.nextValue(0);

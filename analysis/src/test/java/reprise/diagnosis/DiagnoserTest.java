@@ -207,6 +207,30 @@ class DiagnoserTest {
   }
 
   @Test
+  void aTableGoesOnPastANameThatDiffersFromAnEarlierOneOnlyInANumber() throws IOException {
+    Function<World, String> program =
+        world -> {
+          var table = new StringBuilder();
+          for (String name : List.of("fft_40", "solve", "write", "fft_20")) {
+            table.append(line("%-10s %9.6f", name, timed(world, 0.1)));
+          }
+          double brief = timed(world, 0.1);
+          boolean isListed = brief > timed(world, 0.1);
+          return table + (isListed ? line("%-10s %9.6f", "mix", brief) : "");
+        };
+    int withRowOnlyInBase = 0;
+    for (int seed = 0; seed < 20; seed++) {
+      var laboratory = new Laboratory(folder.resolve("" + seed), seed, program).withRuns(2);
+      List<String> printed = laboratory.printedByOrdinaryRuns();
+      if (printed.get(0).contains("mix") && !printed.get(1).contains("mix")) {
+        withRowOnlyInBase++;
+        assertThat(laboratory.settle().difference()).as("seed %d", seed).isNull();
+      }
+    }
+    assertThat(withRowOnlyInBase).isPositive();
+  }
+
+  @Test
   void aRoundNumberThatDoublesByChanceIsNoMeasurement() throws IOException {
     Function<World, String> program =
         world -> line("step %.6f", 0.25 * (1 + world.random(2))) + line("took %f", timed(world, 1));

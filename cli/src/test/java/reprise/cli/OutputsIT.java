@@ -301,6 +301,7 @@ class OutputsIT extends ProjectTest {
         - name: e
           runs: 2
           processes: 1
+          follow_ups: 0
           script: |
             $REPRISE_LAUNCH ./p 0; echo same >$SCRATCH/out
             if [ $run = 1 ]; then echo >$SCRATCH/meeting; else read <$SCRATCH/meeting; fi
