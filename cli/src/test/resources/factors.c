@@ -196,6 +196,16 @@ static void unused_tail(void) {
   puts(title.name);
 }
 
+// Nothing holds the first bytes, as with a stack's canary. Only they are followed by a send.
+static void unheld_then_unused_tail(void) {
+  uint64_t stale = 0;
+  int one = 1, sum;
+  if (syscall(SYS_getrandom, &stale, sizeof stale, 0) < 0) abort();
+  MPI_Bcast(&stale, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+  MPI_Allreduce(&one, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  unused_tail();
+}
+
 static void wrapped_folder(void) {
   char folder[4096] = "";
   if (rank > 0 || !getcwd(folder, sizeof folder)) return;
@@ -209,9 +219,10 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {CASE(everything),      CASE(unheld),         CASE(waits),    CASE(budget),
-               CASE(seed_of_the_day), CASE(steered),        CASE(seeded),   CASE(checkpoint),
-               CASE(unused_tail),     CASE(wrapped_folder), CASE(histogram)};
+  } cases[] = {CASE(everything),     CASE(unheld),          CASE(waits),
+               CASE(budget),         CASE(seed_of_the_day), CASE(steered),
+               CASE(seeded),         CASE(checkpoint),      CASE(unused_tail),
+               CASE(wrapped_folder), CASE(histogram),       CASE(unheld_then_unused_tail)};
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   argument = argc > 2 ? argv[2] : "";

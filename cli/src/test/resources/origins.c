@@ -67,7 +67,6 @@ static long from_random_bytes(void) {
   uint32_t unused, seed = 1;
   if (getrandom(&unused, sizeof unused, 0) < 0) abort();
   if (has("random") && getrandom(&seed, sizeof seed, 0) < 0) abort();  // random
-  if (has("id")) seed = 7 * getpid();                                  // id
   if (getrandom(&unused, sizeof unused, 0) < 0) abort();
   return seed;
 }

@@ -206,7 +206,8 @@ final class ValueFindings {
     IndexedRun one = a.index();
     IndexedRun other = b.index();
     var comparer = new ValueComparer(one, other, setAside());
-    while (setsAsideAllowed(comparer, areHarmless)) {
+    while (setsAsideAllowed(comparer, areHarmless)
+        || (areHarmless && setsAsideFirstData(comparer, one, other))) {
       comparer = new ValueComparer(one, other, setAside());
     }
     if (areHarmless && comparer.reachesNothing()) {
@@ -244,6 +245,22 @@ final class ValueFindings {
     (takesConsequences ? comparer.differingCalls().keySet() : paths)
         .forEach(path -> ofAllowed.put(path.id(), path));
     return ofAllowed.size() > before;
+  }
+
+  /** That the last data is followed by no send leaves earlier data to be judged by itself. */
+  private boolean setsAsideFirstData(ValueComparer comparer, IndexedRun one, IndexedRun other) {
+    if (comparer.reachesNothing() || !comparer.goesNoFurther()) {
+      return false;
+    }
+    List<CallPath> first = comparer.origins().stream().map(ValueComparer.Origin::path).toList();
+    Set<Long> allButFirst = setAside();
+    comparer.differingCalls().keySet().forEach(path -> allButFirst.add(path.id()));
+    first.forEach(path -> allButFirst.remove(path.id()));
+    int before = withoutEffect.size();
+    if (new ValueComparer(one, other, allButFirst).reachesNothing()) {
+      first.forEach(path -> withoutEffect.put(path.id(), path));
+    }
+    return withoutEffect.size() > before;
   }
 
   /** A run that is meant to agree with the base, and has sent other data there. */

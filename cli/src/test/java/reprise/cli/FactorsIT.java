@@ -140,13 +140,21 @@ class FactorsIT extends WarmWorkspaceTest {
   }
 
   @Test
-  void timesStampsAndUnsetBytesAreSetAsideWithinFiveExecutions() throws Exception {
+  void dataThatReachesNothingIsSetAsideThoughLaterDataIsFollowedByNoSend() throws Exception {
+    Workspace.Outcome outcome = run("unheld_then_unused_tail");
+
+    assertThat(cell(0).get("verdict").asText()).as(outcome.out()).isEqualTo("deterministic");
+  }
+
+  @Test
+  void timesStampsAndUnsetBytesAreSetAsideInFewExecutions() throws Exception {
     Workspace.Outcome outcome = run("waits", "checkpoint", "wrapped_folder", "unused_tail");
 
     for (int at = 0; at < 4; at++) {
       assertThat(cell(at).get("verdict").asText()).as(outcome.out()).isEqualTo("deterministic");
+      // Unset bytes after which nothing is sent take three references besides the varied run.
       assertThat(cell(at).get("follow_ups"))
-          .hasSizeLessThanOrEqualTo(3)
+          .hasSizeLessThanOrEqualTo(at == 3 ? 4 : 3)
           .allMatch(run -> run.get("has_finished").asBoolean());
     }
     assertThat(describe(cell(0).get("set_aside"), "kind", "file"))

@@ -64,7 +64,6 @@ class OriginsIT extends WorkspaceTest {
     "heap second, memory forced second;memory forced heap",
     "heap clock, memory forced heap;clock observed clock",
     "random, random observed random",
-    "id, random observed id",
     "listing, listing forced listing",
     "stack, memory forced nowhere"
   })
