@@ -206,6 +206,23 @@ static void unheld_then_unused_tail(void) {
   unused_tail();
 }
 
+// Most of each message is what the heap held, here an address.
+static void padded_exchange(void) {
+  int one = 1, sum;
+  for (int round = 0; round < 2; round++) {
+    void *volatile *stale = malloc(256 * sizeof *stale);
+    for (int at = 0; at < 256; at++) stale[at] = (void *)stale;
+    free((void *)stale);
+    long *sent = malloc(256 * sizeof *sent), got[256];
+    sent[0] = sent[128] = rank;
+    MPI_Alltoall(sent, 128, MPI_LONG, got, 128, MPI_LONG, MPI_COMM_WORLD);
+    one += (int)got[128];
+    free(sent);
+  }
+  MPI_Allreduce(&one, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  printf("sum %d\n", sum);
+}
+
 static void wrapped_folder(void) {
   char folder[4096] = "";
   if (rank > 0 || !getcwd(folder, sizeof folder)) return;
@@ -222,7 +239,8 @@ int main(int argc, char **argv) {
   } cases[] = {CASE(everything),     CASE(unheld),          CASE(waits),
                CASE(budget),         CASE(seed_of_the_day), CASE(steered),
                CASE(seeded),         CASE(checkpoint),      CASE(unused_tail),
-               CASE(wrapped_folder), CASE(histogram),       CASE(unheld_then_unused_tail)};
+               CASE(wrapped_folder), CASE(histogram),       CASE(unheld_then_unused_tail),
+               CASE(padded_exchange)};
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   argument = argc > 2 ? argv[2] : "";

@@ -3,8 +3,10 @@ package reprise.diagnosis;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import reprise.factor.Aspect;
 import reprise.factor.Factor;
 import reprise.source.Source;
 
@@ -90,6 +92,9 @@ final class Causes {
     if (lacksCall && guilty != null && guilty.hasFinished() && guilty.isTraced()) {
       values.addFirstChangeBy(guilty);
     }
+    if (isSettled && outputs.showNoDifference() && values.mayAllBePadding()) {
+      tryPadding();
+    }
     List<Source> found = new ArrayList<>();
     for (Source source : values.sources()) {
       Reasons.Reason reason =
@@ -112,6 +117,20 @@ final class Causes {
       findings.notes.add(ofResults.sentence());
     }
     return found;
+  }
+
+  private void tryPadding() throws IOException {
+    List<Trial> runs =
+        Stream.of(
+                experiments.reference(0),
+                experiments.reference(1),
+                experiments.varying(experiments.steady(false), List.of(Aspect.HEAP, Aspect.STACK)))
+            .flatMap(Optional::stream)
+            .filter(run -> run.hasFinished() && run.isTraced())
+            .toList();
+    if (runs.size() == 3 && !outputs.differAtAll(runs.get(0), runs.get(2))) {
+      values.setAsideIfPadding(runs.get(0), runs.get(1), runs.get(2));
+    }
   }
 
   private static Source explained(Source source, Reasons.Reason reason) {

@@ -172,8 +172,8 @@ final class Origins {
   }
 
   /**
-   * In the order in which they are tried. Where runs take other courses, their lines pair badly, and
-   * timers may count among the results. But no timer changes the course.
+   * In the order in which they are tried. Where runs take other courses, their lines pair badly,
+   * and timers may count among the results. But no timer changes the course.
    */
   private List<Reasons.Symptom> symptomsOf(Factor factor, List<Factor> reasons) throws IOException {
     Reasons.Symptom inResults =

@@ -43,6 +43,7 @@ final class ValueFindings {
 
   private boolean setsAsideTimes = true;
   private boolean areSettled = true;
+  private boolean diesOut = true;
 
   // What is set aside, by the ids of the call paths.
   private final Map<Long, CallPath> ofTimes = new LinkedHashMap<>();
@@ -178,6 +179,32 @@ final class ValueFindings {
     return paths != null;
   }
 
+  /** Whether the sources may be unset bytes in messages that ranks exchange in turn. */
+  boolean mayAllBePadding() {
+    return !sources.isEmpty() && diesOut && !mayAllReachNothing();
+  }
+
+  /**
+   * A rank that sends other data after it got some may pass that on, or have unset bytes of its
+   * own. Sets all aside if these runs, whose results are the same, show the latter.
+   *
+   * @param filled has had other bytes in fresh memory than the two references
+   */
+  void setAsideIfPadding(Trial reference, Trial repetition, Trial filled) throws IOException {
+    var unheld = new ValueComparer(reference.index(), repetition.index(), setAside());
+    var unset = new ValueComparer(reference.index(), filled.index(), setAside());
+    Map<Long, CallPath> padded = new LinkedHashMap<>();
+    Stream.of(unheld, unset)
+        .flatMap(comparer -> comparer.differingCalls().keySet().stream())
+        .forEach(path -> padded.put(path.id(), path));
+    Set<Long> explained = setAside();
+    explained.addAll(padded.keySet());
+    if (unheld.reachesNothing() && unset.diesOut() && explained.containsAll(differing)) {
+      sources.keySet().removeAll(padded.keySet());
+      withoutEffect.putAll(padded);
+    }
+  }
+
   /** {@code areHarmless} says that the runs have results, and that those are the same. */
   void compareWithOthers(Trial base, boolean areHarmless) throws IOException {
     int pairs = 0;
@@ -213,6 +240,7 @@ final class ValueFindings {
     if (areHarmless && comparer.reachesNothing()) {
       comparer.differingCalls().keySet().forEach(path -> withoutEffect.put(path.id(), path));
     } else {
+      diesOut &= areHarmless && comparer.diesOut();
       for (ValueComparer.Origin origin : comparer.origins()) {
         long id = origin.path().id();
         boolean isNew = sources.putIfAbsent(id, sourceOf(origin, comparer, a, b)) == null;

@@ -144,6 +144,7 @@ public final class ValueComparer {
   private final List<Origin> origins = new ArrayList<>();
   private final Map<CallPath, Long> differingCalls = new LinkedHashMap<>();
   private boolean mayHaveEffect;
+  private boolean mayBePassedOn;
   private boolean lacksProof;
   private boolean windowDataDiffers;
 
@@ -194,7 +195,14 @@ public final class ValueComparer {
 
   /** Whether no rank that got other data sent any. It may have sent nothing more at all. */
   public boolean goesNoFurther() {
-    return !mayHaveEffect;
+    return !mayHaveEffect && !mayBePassedOn;
+  }
+
+  /**
+   * Whether each rank, after the last other data that it got, sent what it does in the other run.
+   */
+  public boolean diesOut() {
+    return !mayHaveEffect && !lacksProof;
   }
 
   /** Where other ranks' accesses differ too, it cannot be told which came first. */
@@ -256,7 +264,8 @@ public final class ValueComparer {
                   inA < firstUseOfWindow));
         }
         hasDiffered = true;
-        mayHaveEffect |= hasReceivedOther || reducesOtherwise;
+        mayHaveEffect |= reducesOtherwise;
+        mayBePassedOn |= hasReceivedOther;
       }
       awaitsProof &= a.sent[inA] == 0;
       if (a.received(inA) != b.received(inB)

@@ -147,6 +147,14 @@ class FactorsIT extends WarmWorkspaceTest {
   }
 
   @Test
+  void unsetBytesThatRanksExchangeInTurnAreSetAside() throws Exception {
+    Workspace.Outcome outcome = run("padded_exchange");
+
+    assertThat(cell(0).get("verdict").asText()).as(outcome.out()).isEqualTo("deterministic");
+    assertThat(cell(0).get("notes").toString()).contains("reaches nothing: MPI_Alltoall");
+  }
+
+  @Test
   void timesStampsAndUnsetBytesAreSetAsideInFewExecutions() throws Exception {
     Workspace.Outcome outcome = run("waits", "checkpoint", "wrapped_folder", "unused_tail");
 

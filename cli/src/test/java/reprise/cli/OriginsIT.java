@@ -108,7 +108,8 @@ class OriginsIT extends WorkspaceTest {
             "  clock_gettime(CLOCK_MONOTONIC, &start);",
             "  for (long step = seed.tv_nsec % 9973 + 2; step > 0; step--) {",
             "    clock_gettime(CLOCK_MONOTONIC, &now);",
-            "    long nanos = (now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec;",
+            "    long nanos = (now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec -"
+                + " start.tv_nsec;",
             "    if (step < 3) printf(\"%ld after %ld ns\\n\", seed.tv_nsec % 9973, nanos);",
             "  }",
             "}");
