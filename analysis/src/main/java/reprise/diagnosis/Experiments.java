@@ -154,10 +154,8 @@ final class Experiments {
     return byPurpose.get(
         base.name() + " " + ALL_VARIED,
         purpose -> {
-          ReplayPlan order = variesInCalls ? null : plan;
           Held held = doubledValues().varying(aspectsOfLuck(ofBase));
-          return inquiry.aboutFailing(
-              new FollowUp(purpose, base.number(), order, order != null, held, 0));
+          return inquiry.aboutFailing(followUp(purpose, variesInCalls ? null : plan, held, 0));
         });
   }
 
@@ -299,12 +297,11 @@ final class Experiments {
       }
       departures.put(purpose, inOrder.get());
     }
-    return inquiry.about(new FollowUp(purpose, base.number(), null, false, held, 0));
+    return inquiry.about(followUp(purpose, null, held, 0));
   }
 
   private Optional<Trial> inOrder(String purpose, Held held, int repetition) throws IOException {
-    return inquiry.about(
-        new FollowUp(purpose, base.number(), plan, plan != null, held, repetition));
+    return inquiry.about(followUp(purpose, plan, held, repetition));
   }
 
   /** Whether two runs got the same times and figures, so that none of those can differ. */
@@ -364,7 +361,7 @@ final class Experiments {
 
   private FollowUp followUpVarying(Held steady, List<Aspect> aspects) {
     String changes = String.join(", and ", aspects.stream().map(Aspect::change).toList());
-    return followUp(" with " + changes, steady.varying(aspects), 0);
+    return followUp(base.name() + " with " + changes, plan, steady.varying(aspects), 0);
   }
 
   Optional<Trial> varying(Held steady, Aspect aspect, Selection calls, int repetition)
@@ -373,11 +370,15 @@ final class Experiments {
         (calls.first() == 0 ? "" : " from call " + (calls.first() + 1) + " on")
             + (calls.spared().isEmpty() ? "" : ", but for some calls");
     return inquiry.aboutFailing(
-        followUp(" with " + aspect.change() + where, steady.varying(aspect, calls), repetition));
+        followUp(
+            base.name() + " with " + aspect.change() + where,
+            plan,
+            steady.varying(aspect, calls),
+            repetition));
   }
 
-  private FollowUp followUp(String how, Held held, int repetition) {
-    return new FollowUp(base.name() + how, base.number(), plan, plan != null, held, repetition);
+  private FollowUp followUp(String purpose, @Nullable ReplayPlan order, Held held, int repetition) {
+    return new FollowUp(purpose, base.number(), order, order != null, held, repetition);
   }
 
   /** The run that varies this aspect alone has failed. */

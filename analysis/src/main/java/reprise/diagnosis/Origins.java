@@ -107,13 +107,17 @@ final class Origins {
 
   /** For runs with one clock, between which no difference is a measured time. */
   private boolean differ(Trial a, Trial b) throws IOException {
-    return endOtherwise(a, b)
-        || (b.hasFinished() && (isKnownDifference.showsBetween(a, b) || outputs.differAtAll(a, b)));
+    return orOtherEnd(
+            (one, other) ->
+                isKnownDifference.showsBetween(one, other) || outputs.differAtAll(one, other))
+        .showsBetween(a, b);
   }
 
-  private static boolean endOtherwise(Trial a, Trial b) {
-    return a.hasFinished() != b.hasFinished()
-        || (b.hasFinished() && Evidence.haveOtherEvents(a, b));
+  /** Widens a symptom of finished runs to those of which one has failed, or has other events. */
+  private static Reasons.Symptom orOtherEnd(Reasons.Symptom symptom) {
+    return (a, b) ->
+        a.hasFinished() != b.hasFinished()
+            || (b.hasFinished() && (Evidence.haveOtherEvents(a, b) || symptom.showsBetween(a, b)));
   }
 
   private void seekLuck(Held steady, Trial reference, boolean isUnexplained, List<Factor> reasons)
@@ -176,13 +180,11 @@ final class Origins {
    * and timers may count among the results. But no timer changes the course.
    */
   private List<Reasons.Symptom> symptomsOf(Factor factor, List<Factor> reasons) throws IOException {
-    Reasons.Symptom inResults =
-        (a, b) -> endOtherwise(a, b) || (b.hasFinished() && isKnownDifference.showsBetween(a, b));
+    Reasons.Symptom inResults = orOtherEnd(isKnownDifference);
     if (!Experiments.MEASURED.contains(factor) || !experiments.haveTakenOtherCourses()) {
       return List.of(inResults);
     }
-    Reasons.Symptom inCourse =
-        (a, b) -> endOtherwise(a, b) || (b.hasFinished() && experiments.takeOtherCourses(a, b));
+    Reasons.Symptom inCourse = orOtherEnd(experiments::takeOtherCourses);
     return reasons.contains(factor) ? List.of(inCourse, inResults) : List.of(inCourse);
   }
 
